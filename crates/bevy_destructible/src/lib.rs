@@ -1,0 +1,1 @@
+//! Destructible 2D polygon terrain for Bevy.

@@ -1,0 +1,5 @@
+//! Exact, deterministic destructible 2D terrain, with no engine.
+
+mod point;
+
+pub use point::{Bounds, Point};

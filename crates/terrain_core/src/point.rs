@@ -1,0 +1,194 @@
+//! Points and boxes in a terrain's own units.
+
+use std::ops::{Add, Div, Mul, Neg, Sub};
+
+/// A point or a vector. The y axis points up.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Point {
+    /// Distance to the right of the origin.
+    pub x: f64,
+    /// Distance above the origin.
+    pub y: f64,
+}
+
+impl Point {
+    /// The origin.
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
+    /// The point at `x`, `y`.
+    pub const fn new(x: f64, y: f64) -> Self {
+        Self { x, y }
+    }
+
+    /// The dot product.
+    pub fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The cross product: positive when `other` points to the left of `self`.
+    pub fn cross(self, other: Self) -> f64 {
+        self.x * other.y - self.y * other.x
+    }
+
+    /// The distance from the origin.
+    pub fn length(self) -> f64 {
+        self.dot(self).sqrt()
+    }
+
+    /// This vector turned a quarter turn counter-clockwise.
+    pub fn perp(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// Whether neither coordinate is NaN or infinite.
+    pub fn is_finite(self) -> bool {
+        self.x.is_finite() && self.y.is_finite()
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.y + other.y)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
+    }
+}
+
+impl Mul<f64> for Point {
+    type Output = Self;
+    fn mul(self, factor: f64) -> Self {
+        Self::new(self.x * factor, self.y * factor)
+    }
+}
+
+impl Div<f64> for Point {
+    type Output = Self;
+    fn div(self, divisor: f64) -> Self {
+        Self::new(self.x / divisor, self.y / divisor)
+    }
+}
+
+impl Neg for Point {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self::new(-self.x, -self.y)
+    }
+}
+
+impl From<[f64; 2]> for Point {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<(f64, f64)> for Point {
+    fn from((x, y): (f64, f64)) -> Self {
+        Self::new(x, y)
+    }
+}
+
+impl From<Point> for [f64; 2] {
+    fn from(point: Point) -> Self {
+        [point.x, point.y]
+    }
+}
+
+#[cfg(feature = "glam")]
+mod glam_vectors {
+    use super::Point;
+    use glam::{DVec2, Vec2};
+
+    impl From<Vec2> for Point {
+        fn from(vector: Vec2) -> Self {
+            vector.as_dvec2().into()
+        }
+    }
+
+    impl From<DVec2> for Point {
+        fn from(vector: DVec2) -> Self {
+            Self::new(vector.x, vector.y)
+        }
+    }
+
+    impl From<Point> for Vec2 {
+        fn from(point: Point) -> Self {
+            DVec2::from(point).as_vec2()
+        }
+    }
+
+    impl From<Point> for DVec2 {
+        fn from(point: Point) -> Self {
+            Self::new(point.x, point.y)
+        }
+    }
+}
+
+/// An axis-aligned box, its border included.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Bounds {
+    /// The lower left corner.
+    pub min: Point,
+    /// The upper right corner.
+    pub max: Point,
+}
+
+impl Bounds {
+    /// The box with these opposite corners.
+    pub fn new(a: impl Into<Point>, b: impl Into<Point>) -> Self {
+        let (a, b) = (a.into(), b.into());
+        let (left, right) = if a.x <= b.x { (a.x, b.x) } else { (b.x, a.x) };
+        let (bottom, top) = if a.y <= b.y { (a.y, b.y) } else { (b.y, a.y) };
+        Self { min: Point::new(left, bottom), max: Point::new(right, top) }
+    }
+
+    /// The smallest box around the points, or `None` if there are none.
+    pub fn around(points: impl IntoIterator<Item = Point>) -> Option<Self> {
+        points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
+    }
+
+    /// The smallest box around both.
+    pub fn union(self, other: Self) -> Self {
+        Self {
+            min: Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
+            max: Point::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),
+        }
+    }
+
+    /// This box with every side moved outwards by `margin`.
+    pub fn grown(self, margin: f64) -> Self {
+        let margin = Point::new(margin, margin);
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Whether the boxes share a point.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.min.x <= other.max.x
+            && other.min.x <= self.max.x
+            && self.min.y <= other.max.y
+            && other.min.y <= self.max.y
+    }
+
+    /// Whether the point is in the box or on its border.
+    pub fn contains(self, point: impl Into<Point>) -> bool {
+        let point = point.into();
+        self.overlaps(Self { min: point, max: point })
+    }
+
+    /// The middle of the box.
+    pub fn center(self) -> Point {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Width and height.
+    pub fn size(self) -> Point {
+        self.max - self.min
+    }
+}
