@@ -1,0 +1,113 @@
+//! What an edit does to each material.
+
+use crate::edge::Sides;
+use crate::error::non_negative;
+use crate::material::MaterialSet;
+use crate::{Action, Edit, Error, FillRule, Hardness, MaterialId, Surface};
+
+/// Which winding numbers are inside.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fill {
+    Rule(FillRule),
+    Positive,
+}
+
+/// Every edit is one operation: inside the brush, or outside it, some materials become another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rule {
+    pub fill: Fill,
+    pub outside: bool,
+    pub affected: MaterialSet,
+    pub target: MaterialId,
+    pub surface: Surface,
+    /// Whether the [`limits`](crate::limits) apply. They do to every brush that a user gives.
+    pub limited: bool,
+}
+
+impl Rule {
+    /// Turns everything with a positive winding number into `target`.
+    pub fn overwrite(target: MaterialId) -> Self {
+        Self {
+            fill: Fill::Positive,
+            outside: false,
+            affected: MaterialSet::ALL,
+            target,
+            surface: Surface::Cut,
+            limited: false,
+        }
+    }
+
+    pub fn new(edit: &Edit, hardness: &[(MaterialId, Hardness)]) -> Result<Self, Error> {
+        let mut affected =
+            edit.only.as_ref().map_or(MaterialSet::ALL, |only| only.iter().copied().collect());
+        if let Some(power) = edit.power {
+            non_negative("the power", power.into())?;
+        }
+        for &(material, hardness) in hardness {
+            if !matches!(hardness, Hardness::Breakable(needed) if edit.power.is_none_or(|power| power >= needed))
+            {
+                affected.remove(material);
+            }
+        }
+        let (target, surface) = match edit.action() {
+            Action::Carve | Action::Keep => (MaterialId::AIR, Surface::Cut),
+            Action::Add(MaterialId::AIR)
+            | Action::Replace(MaterialId::AIR)
+            | Action::Paint(MaterialId::AIR) => {
+                return Err(Error::Air { what: "the material to fill or paint with" });
+            }
+            Action::Add(material) => {
+                affected = affected
+                    .contains(MaterialId::AIR)
+                    .then_some(MaterialId::AIR)
+                    .into_iter()
+                    .collect();
+                (material, Surface::Added)
+            }
+            Action::Replace(material) => (material, Surface::Added),
+            Action::Paint(material) => {
+                affected.remove(MaterialId::AIR);
+                (material, Surface::Original)
+            }
+        };
+        Ok(Self {
+            fill: Fill::Rule(edit.brush().fill()),
+            outside: edit.action() == Action::Keep,
+            affected,
+            target,
+            surface: edit.surface.unwrap_or(surface),
+            limited: true,
+        })
+    }
+
+    /// Whether the edit acts where the brush has this winding number.
+    pub fn acts(&self, winding: i32) -> bool {
+        let inside = match self.fill {
+            Fill::Rule(FillRule::NonZero) => winding != 0,
+            Fill::Rule(FillRule::EvenOdd) => winding & 1 != 0,
+            Fill::Positive => winding > 0,
+        };
+        inside != self.outside
+    }
+
+    /// What `material` becomes where the edit acts.
+    pub fn convert(&self, material: MaterialId) -> MaterialId {
+        if self.affected.contains(material) { self.target } else { material }
+    }
+
+    pub fn apply(&self, material: MaterialId, winding: i32) -> MaterialId {
+        if self.acts(winding) { self.convert(material) } else { material }
+    }
+
+    /// The sides of an edge that was `old` and now has these materials, or `None` if it is gone.
+    pub fn sides(&self, old: Sides, left: MaterialId, right: MaterialId) -> Option<Sides> {
+        let surface = if left.is_solid() && right.is_solid() {
+            Surface::Original
+        } else if old.is_exposed() && old.left.is_solid() == left.is_solid() {
+            old.surface
+        } else {
+            self.surface
+        };
+        (left != right).then_some(Sides { left, right, surface })
+    }
+}

@@ -1,0 +1,108 @@
+//! Edges: as users see them, on the grid, and as a cell stores them.
+
+use crate::grid::{CellKey, Extent, Grid, GridPoint};
+use crate::segment::Segment;
+use crate::{MaterialId, Point, Surface};
+
+/// A straight stretch of border between two materials.
+///
+/// Edges are split wherever they cross a multiple of 16,384 grid steps (64 units by default).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Edge {
+    /// Where it starts.
+    pub a: Point,
+    /// Where it ends.
+    pub b: Point,
+    /// The material on the left, going from `a` to `b`. It is always solid.
+    pub left: MaterialId,
+    /// The material on the right: air on a surface, another solid on an inner border.
+    pub right: MaterialId,
+    /// How the surface came to be exposed.
+    pub surface: Surface,
+}
+
+/// What lies on either side of an edge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Sides {
+    pub left: MaterialId,
+    pub right: MaterialId,
+    pub surface: Surface,
+}
+
+impl Sides {
+    /// What crossing from right to left [adds](MaterialId::plus) to the material.
+    pub fn jump(self) -> i32 {
+        i32::from(self.left.0) - i32::from(self.right.0)
+    }
+
+    pub fn flipped(self) -> Self {
+        Self { left: self.right, right: self.left, ..self }
+    }
+
+    /// Whether solid meets air here.
+    pub fn is_exposed(self) -> bool {
+        self.left.is_solid() != self.right.is_solid()
+    }
+}
+
+/// An edge as a cell stores it, with `a < b`. Unless it is vertical, its left is above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct CellEdge {
+    pub segment: Segment,
+    pub sides: Sides,
+}
+
+impl CellEdge {
+    pub fn global(self, cell: CellKey) -> GridEdge {
+        GridEdge {
+            a: cell.global(self.segment.a),
+            b: cell.global(self.segment.b),
+            sides: self.sides,
+        }
+    }
+}
+
+/// An edge in grid coordinates, running either way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct GridEdge {
+    pub a: GridPoint,
+    pub b: GridPoint,
+    pub sides: Sides,
+}
+
+impl GridEdge {
+    pub fn extent(self) -> Extent {
+        Extent::around(self.a, self.b)
+    }
+
+    pub fn reversed(self) -> Self {
+        Self { a: self.b, b: self.a, sides: self.sides.flipped() }
+    }
+
+    /// Turned so that `a < b`.
+    pub fn ascending(self) -> Self {
+        if self.a < self.b { self } else { self.reversed() }
+    }
+
+    /// Turned so that the higher material, and so never air, is on the left.
+    pub fn solid_left(self) -> Self {
+        if self.sides.left >= self.sides.right { self } else { self.reversed() }
+    }
+
+    /// Turned so that `material` is on the left, if it is on either side.
+    pub fn around(self, material: MaterialId) -> Option<Self> {
+        [self, self.reversed()].into_iter().find(|edge| edge.sides.left == material)
+    }
+
+    pub fn local(self, cell: CellKey) -> CellEdge {
+        let Self { a, b, sides } = self.ascending();
+        CellEdge { segment: Segment { a: cell.local(a), b: cell.local(b) }, sides }
+    }
+
+    /// Needs solid on the left.
+    pub fn public(self, grid: Grid) -> Edge {
+        let Sides { left, right, surface } = self.sides;
+        Edge { a: grid.point(self.a), b: grid.point(self.b), left, right, surface }
+    }
+}

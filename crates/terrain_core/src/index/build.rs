@@ -1,0 +1,54 @@
+//! An index from edges that are already split at the walls.
+
+use super::Index;
+use crate::MaterialId;
+use crate::edge::GridEdge;
+use crate::grid::{CellKey, Spot, Wall};
+
+impl Index {
+    /// Stores `edges`, each of which must lie within one cell. Whether they make a valid terrain is
+    /// not checked.
+    pub fn from_edges(edges: impl IntoIterator<Item = GridEdge>) -> Self {
+        let mut placed = Vec::new();
+        for edge in edges {
+            let key = CellKey::owning(edge.a, edge.b);
+            let local = edge.local(key);
+            let wall = Wall::under(local.segment.a, local.segment.b);
+            placed.push((key, wall, local));
+            if let Some(wall) = wall {
+                placed.push((
+                    key.across(wall),
+                    Some(wall.opposite()),
+                    edge.local(key.across(wall)),
+                ));
+            }
+        }
+        placed.sort_by_key(|&(key, wall, _)| (key, wall));
+        let cells = || placed.chunk_by(|a, b| a.0 == b.0);
+
+        let mut index = Self::default();
+        index.insert(&cells().map(|cell| cell[0].0).collect::<Vec<_>>());
+        let mut edges = Vec::new();
+        // The material just above the bottom of the row, which is air again at the row's end.
+        let mut material = MaterialId::AIR;
+        for cell in cells() {
+            let mut corner = material;
+            for &(_, wall, edge) in cell {
+                let (a, b, jump) = (edge.segment.a, edge.segment.b, edge.sides.jump());
+                if wall == Some(Wall::Left) && a == Spot::new(0, 0) {
+                    corner = corner.plus(-jump);
+                }
+                if wall != Some(Wall::Right) {
+                    material =
+                        material.plus(jump * (i32::from(b.y() == 0) - i32::from(a.y() == 0)));
+                }
+            }
+            edges.clear();
+            edges.extend(cell.iter().map(|placed| placed.2));
+            let mut stored = index.cell_mut(cell[0].0);
+            stored.set_corner(corner);
+            stored.set_edges(&edges);
+        }
+        index
+    }
+}

@@ -1,0 +1,114 @@
+//! The edges within a window of cells, closed along the window's frame.
+
+use crate::MaterialId;
+use crate::edge::{GridEdge, Sides};
+use crate::grid::{CellKey, Wall, Window};
+use crate::index::{Index, Mark, stretches};
+
+/// What a window holds.
+#[derive(Clone, Default)]
+pub(crate) struct Outline {
+    /// The edges strictly inside, with `a < b`.
+    pub inside: Vec<GridEdge>,
+    /// The solid parts of the frame, with the inside on the left. Where there is no real edge,
+    /// both sides have the same material.
+    pub frame: Vec<GridEdge>,
+    marks: Vec<Mark>,
+}
+
+impl Outline {
+    pub fn whole(index: &Index) -> Self {
+        Self { inside: index.edges().collect(), ..Self::default() }
+    }
+
+    pub fn of(index: &Index, window: Window) -> Self {
+        let mut outline = Self::default();
+        outline.read(index, window);
+        outline
+    }
+
+    pub fn read(&mut self, index: &Index, window: Window) {
+        self.inside.clear();
+        self.frame.clear();
+        for cell in index.cells_in(window) {
+            self.inside.extend(cell.inner().iter().map(|edge| edge.global(cell.key)));
+            for (wall, framed) in [
+                (Wall::Left, cell.key.col == window.min.col),
+                (Wall::Bottom, cell.key.row == window.min.row),
+            ] {
+                if !framed {
+                    self.inside.extend(cell.seams_on(wall).map(|edge| edge.global(cell.key)));
+                }
+            }
+        }
+        let Window { min, max } = window;
+        let (lower_right, upper_left) =
+            (CellKey { row: min.row, col: max.col }, CellKey { row: max.row, col: min.col });
+        self.read_side(index, Wall::Left, Window { min, max: upper_left });
+        self.read_side(index, Wall::Bottom, Window { min, max: lower_right });
+        self.read_side(index, Wall::Right, Window { min: lower_right, max });
+        self.read_side(index, Wall::Top, Window { min: upper_left, max });
+    }
+
+    fn read_side(&mut self, index: &Index, wall: Wall, cells: Window) {
+        let first = self.frame.len();
+        for key in cells.keys() {
+            let cell = index.cell(key);
+            self.marks.clear();
+            cell.mark(wall, 0, &mut self.marks);
+            for stretch in
+                stretches(&mut self.marks).filter(|stretch| stretch.materials[0].is_solid())
+            {
+                let (from, to, material) =
+                    (wall.spot(stretch.from), wall.spot(stretch.to), stretch.materials[0]);
+                let seam =
+                    cell.seams_on(wall).find(|seam| seam.segment.a <= from && to <= seam.segment.b);
+                let sides = seam.map_or(
+                    Sides { left: material, right: material, ..Sides::default() },
+                    |seam| seam.sides,
+                );
+                let (a, b) = (key.global(from), key.global(to));
+                match self.frame[first..].last_mut() {
+                    Some(last)
+                        if seam.is_none()
+                            && !stretch.at_vertex
+                            && last.b == a
+                            && last.sides == sides =>
+                    {
+                        last.b = b
+                    }
+                    _ => self.frame.push(GridEdge { a, b, sides }),
+                }
+            }
+        }
+        if !wall.has_cell_on_left() {
+            self.frame[first..].iter_mut().for_each(|edge| *edge = edge.reversed());
+        }
+    }
+
+    /// The solid materials present, in order.
+    pub fn materials(&self) -> Vec<MaterialId> {
+        let inside = self.inside.iter().flat_map(|edge| [edge.sides.left, edge.sides.right]);
+        let set: crate::material::MaterialSet =
+            inside.chain(self.frame.iter().map(|edge| edge.sides.left)).collect();
+        (1..=u8::MAX).map(MaterialId).filter(|&material| set.contains(material)).collect()
+    }
+
+    /// The edges around `material`, which is on their left.
+    pub fn around(&self, material: MaterialId) -> Vec<GridEdge> {
+        let frame = self.frame.iter().copied().filter(|edge| edge.sides.left == material);
+        self.inside.iter().filter_map(|edge| edge.around(material)).chain(frame).collect()
+    }
+
+    /// The edges around all solid, which is on their left.
+    pub fn around_solid(&self) -> Vec<GridEdge> {
+        let exposed =
+            self.inside.iter().filter(|edge| edge.sides.is_exposed()).map(|edge| edge.solid_left());
+        exposed.chain(self.frame.iter().copied()).collect()
+    }
+
+    /// The borders between two solids.
+    pub fn buried(&self) -> Vec<GridEdge> {
+        self.inside.iter().copied().filter(|edge| !edge.sides.is_exposed()).collect()
+    }
+}

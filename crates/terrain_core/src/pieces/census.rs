@@ -1,0 +1,324 @@
+//! Counts the pieces that an edit made or joined, without looking at the rest of the map.
+//!
+//! Each piece has one outer ring. Outer rings less holes is the sum of the rings' turning numbers,
+//! whose change shows at the vertices that the edit touched. Outer rings plus holes changes only
+//! if the edit connects the untouched *paths* between those vertices differently. Only then are the
+//! paths walked, all in step, and where the longest leads follows from the others.
+
+use rustc_hash::FxHashMap;
+
+use crate::clip::Diff;
+use crate::edge::GridEdge;
+use crate::grid::{CellKey, Extent, GridPoint};
+use crate::index::{Cell, Index};
+use crate::rings::is_sharper_left;
+use crate::segment::Span;
+
+const NONE: u32 = u32::MAX;
+const OLD: usize = 0;
+const NEW: usize = 1;
+
+/// An exposed edge at a touched vertex, with solid on its left.
+#[derive(Clone, Copy)]
+struct Link {
+    a: GridPoint,
+    b: GridPoint,
+    /// Whether it exists before and after the edit.
+    exists: [bool; 2],
+    /// The next link that leaves `a`.
+    sibling: u32,
+    /// The first link that leaves `b`.
+    onward: u32,
+    /// Set from the start on unchanged links, where following stops.
+    followed: bool,
+}
+
+/// A run of edges: where it leads, twice the area that it sweeps, and its box.
+#[derive(Clone, Copy)]
+struct Run {
+    to: u32,
+    area: i64,
+    extent: Extent,
+}
+
+impl Run {
+    const EMPTY: Self = Self { to: NONE, area: 0, extent: Extent::EMPTY };
+
+    fn push(&mut self, a: GridPoint, b: GridPoint) {
+        self.area = self.area.wrapping_add(a.cross(b));
+        self.extent.include(b);
+    }
+}
+
+/// What the census found.
+pub(crate) struct Count {
+    /// The change in the number of pieces.
+    pub delta: i32,
+    /// If a piece may have been split: a box around all of its parts but one. It can be empty.
+    pub split: Option<Extent>,
+}
+
+#[derive(Default)]
+pub(crate) struct Census {
+    /// For each touched vertex, the first link that leaves it.
+    vertices: FxHashMap<GridPoint, u32>,
+    links: Vec<Link>,
+    cells: Vec<CellKey>,
+    /// The last link of each path, sorted by its end and then its start.
+    arrivals: Vec<u32>,
+    /// For each arrival, the old and the new way on to the first link of a path.
+    bridges: [Vec<Run>; 2],
+    /// For the first link of each path, the path, leading to the position of its arrival.
+    paths: Vec<Run>,
+    walkers: Vec<(u32, GridPoint, GridPoint)>,
+    seen: Vec<bool>,
+}
+
+/// The rings through touched vertices, in one state.
+#[derive(Clone, Copy)]
+struct Tally {
+    rings: i32,
+    turning: i32,
+    /// The outer rings among those whose whole length is known.
+    outer: i32,
+    /// Boxes around the known holes and the known outer rings.
+    extents: [Extent; 2],
+}
+
+impl Tally {
+    fn count(&mut self, ring: Option<Run>) {
+        self.rings += 1;
+        if let Some(ring) = ring {
+            self.outer += i32::from(ring.area > 0);
+            self.extents[usize::from(ring.area > 0)].merge(ring.extent);
+        }
+    }
+}
+
+impl Census {
+    /// The index is in its state after the edit, and `extent` is around all that changed.
+    pub fn take(&mut self, index: &Index, diff: &Diff, extent: Extent) -> Count {
+        self.gather(index, diff, extent);
+        let mut tallies = [OLD, NEW].map(|state| self.follow(state));
+        let vanished = tallies[OLD].outer;
+        if self.bridges[OLD].iter().zip(&self.bridges[NEW]).any(|(old, new)| old.to != new.to) {
+            self.walk(index, extent);
+            self.close_rings(OLD, &mut tallies[OLD]);
+            self.close_rings(NEW, &mut tallies[NEW]);
+        }
+        let [old, new] = tallies;
+        let delta = (new.rings + new.turning - old.rings - old.turning) / 2;
+        let [holes, mut parts] = new.extents;
+        // The ring that was not walked has become an outer one: an island in one of the holes.
+        if delta + old.outer > new.outer {
+            parts.merge(holes);
+        }
+        Count { delta, split: (new.outer > 0 || delta + vanished > 0).then_some(parts) }
+    }
+
+    /// Collects the exposed edges, old and new, at every vertex of one that changed.
+    fn gather(&mut self, index: &Index, diff: &Diff, extent: Extent) {
+        self.vertices.clear();
+        self.links.clear();
+        self.cells.clear();
+        self.arrivals.clear();
+        for (edges, exists) in [(&diff.removed, [true, false]), (&diff.added, [false, true])] {
+            for edge in
+                edges.iter().filter(|edge| edge.sides.is_exposed()).map(|edge| edge.solid_left())
+            {
+                let sibling = self.vertices.insert(edge.a, self.links.len() as u32).unwrap_or(NONE);
+                self.vertices.entry(edge.b).or_insert(NONE);
+                self.links.push(Link {
+                    a: edge.a,
+                    b: edge.b,
+                    exists,
+                    sibling,
+                    onward: NONE,
+                    followed: false,
+                });
+                let window = edge.extent().cells();
+                if window.min != window.max || self.cells.last() != Some(&window.min) {
+                    self.cells.extend(window.keys());
+                }
+            }
+        }
+        self.cells.sort_unstable();
+        self.cells.dedup();
+        for i in 0..self.cells.len() {
+            let cell = index.cell(self.cells[i]);
+            let span = Span { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
+            let near = cell
+                .inner()
+                .iter()
+                .copied()
+                .filter(|edge| span.contains(edge.segment.a) | span.contains(edge.segment.b));
+            near.chain(cell.owned_seams())
+                .for_each(|edge| self.gather_unchanged(edge.global(cell.key)));
+        }
+        self.arrivals.sort_unstable_by_key(|&number| {
+            (self.links[number as usize].b, self.links[number as usize].a)
+        });
+        for link in &mut self.links {
+            link.onward = self.vertices.get(&link.b).copied().unwrap_or(NONE);
+        }
+    }
+
+    fn gather_unchanged(&mut self, edge: GridEdge) {
+        let GridEdge { a, b, sides } = edge.solid_left();
+        let (first, arrives) = (self.vertices.get(&a).copied(), self.vertices.contains_key(&b));
+        let is_added =
+            || self.leaving(first.unwrap_or(NONE)).any(|(_, link)| link.b == b && link.exists[NEW]);
+        if !sides.is_exposed() || (first.is_none() && !arrives) || is_added() {
+            return;
+        }
+        let number = self.links.len() as u32;
+        self.links.push(Link {
+            a,
+            b,
+            exists: [true; 2],
+            sibling: first.unwrap_or(NONE),
+            onward: NONE,
+            followed: true,
+        });
+        if first.is_some() {
+            self.vertices.insert(a, number);
+        }
+        if arrives {
+            self.arrivals.push(number);
+        }
+    }
+
+    fn leaving(&self, first: u32) -> impl Iterator<Item = (u32, &Link)> {
+        let link = move |number: u32| self.links.get(number as usize).map(|link| (number, link));
+        std::iter::successors(link(first), move |(_, previous)| link(previous.sibling))
+    }
+
+    /// Goes on from `start` through changed links, until an unchanged one or `start` again.
+    fn bridge(&mut self, start: u32, state: usize, turning: &mut i32) -> Run {
+        let (mut run, mut link) = (Run::EMPTY, self.links[start as usize]);
+        loop {
+            let candidates = self.leaving(link.onward).filter(|(_, next)| next.exists[state]);
+            let sharpest = candidates.reduce(|best, next| {
+                if is_sharper_left(link.a, link.b, next.1.b, best.1.b) { next } else { best }
+            });
+            let (number, &next) = sharpest.expect(CLOSED);
+            // A ring's turning number is its left turns less its right turns at leftmost points.
+            if link.b < link.a && link.b < next.b {
+                *turning += link.a.orient(link.b, next.b).signum() as i32;
+            }
+            run.to = number;
+            if next.followed {
+                return run;
+            }
+            self.links[number as usize].followed = true;
+            run.push(next.a, next.b);
+            link = next;
+        }
+    }
+
+    /// Finds the bridges, and counts the rings that are made of changed links alone.
+    fn follow(&mut self, state: usize) -> Tally {
+        let mut tally = Tally { rings: 0, turning: 0, outer: 0, extents: [Extent::EMPTY; 2] };
+        self.bridges[state].clear();
+        for i in 0..self.arrivals.len() {
+            let bridge = self.bridge(self.arrivals[i], state, &mut tally.turning);
+            self.bridges[state].push(bridge);
+        }
+        for number in 0..self.links.len() {
+            let link = self.links[number];
+            if link.exists[state] && !link.followed {
+                self.links[number].followed = true;
+                let mut ring = self.bridge(number as u32, state, &mut tally.turning);
+                ring.push(link.a, link.b);
+                tally.count(Some(ring));
+            }
+        }
+        tally
+    }
+
+    /// Walks all paths in step until one is left. That one leads to the arrival that no other
+    /// reached, and its box is left empty to mark it.
+    fn walk(&mut self, index: &Index, edited: Extent) {
+        let Self { links, arrivals, bridges, paths, walkers, seen, vertices, .. } = self;
+        paths.clear();
+        paths.resize(links.len(), Run::EMPTY);
+        seen.clear();
+        seen.resize(arrivals.len(), false);
+        walkers.clear();
+        walkers.extend(
+            bridges[NEW].iter().map(|bridge| {
+                (bridge.to, links[bridge.to as usize].a, links[bridge.to as usize].b)
+            }),
+        );
+        let mut stride = 4;
+        while walkers.len() > 1 {
+            let mut left = walkers.len();
+            walkers.retain_mut(|(first, a, b)| {
+                let path = &mut paths[*first as usize];
+                let mut cell = index.cell(b.cell());
+                for _ in 0..if left > 1 { stride } else { 0 } {
+                    path.push(*a, *b);
+                    if edited.contains(*b) && vertices.contains_key(b) {
+                        let edge =
+                            |&number: &u32| (links[number as usize].b, links[number as usize].a);
+                        let arrival = arrivals.partition_point(|number| edge(number) < (*b, *a));
+                        (path.to, seen[arrival]) = (arrival as u32, true);
+                        left -= 1;
+                        return false;
+                    }
+                    (*a, *b) = (*b, next_vertex(index, &mut cell, *a, *b));
+                }
+                true
+            });
+            stride += stride / 4;
+        }
+        if let (Some(&(first, ..)), Some(arrival)) =
+            (walkers.first(), seen.iter().position(|&seen| !seen))
+        {
+            paths[first as usize] = Run { to: arrival as u32, ..Run::EMPTY };
+        }
+    }
+
+    /// Counts the rings that bridges and paths make together.
+    fn close_rings(&mut self, state: usize, tally: &mut Tally) {
+        self.seen.fill(false);
+        for start in 0..self.arrivals.len() {
+            if self.seen[start] {
+                continue;
+            }
+            let (mut ring, mut arrival, mut whole) = (Run::EMPTY, start, true);
+            while !std::mem::replace(&mut self.seen[arrival], true) {
+                let bridge = self.bridges[state][arrival];
+                let path = self.paths[bridge.to as usize];
+                whole &= !path.extent.is_empty();
+                ring.area = ring.area.wrapping_add(bridge.area).wrapping_add(path.area);
+                ring.extent.merge(bridge.extent);
+                ring.extent.merge(path.extent);
+                arrival = path.to as usize;
+            }
+            tally.count(whole.then_some(ring));
+        }
+    }
+}
+
+const CLOSED: &str = "every ring of a terrain is closed";
+
+/// The vertex after `b` on the ring that comes from `a`. `cell` is the last one looked in.
+fn next_vertex<'a>(index: &'a Index, cell: &mut Cell<'a>, a: GridPoint, b: GridPoint) -> GridPoint {
+    let mut best = None;
+    for key in b.cells().keys() {
+        if cell.key != key {
+            *cell = index.cell(key);
+        }
+        let spot = key.local(b);
+        for edge in
+            cell.edges.iter().filter(|edge| edge.segment.ends_at(spot) && edge.sides.is_exposed())
+        {
+            let edge = edge.global(key).solid_left();
+            if edge.a == b && best.is_none_or(|best| is_sharper_left(a, b, edge.b, best)) {
+                best = Some(edge.b);
+            }
+        }
+    }
+    best.expect(CLOSED)
+}

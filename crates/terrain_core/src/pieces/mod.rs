@@ -1,0 +1,155 @@
+//! Finds the pieces that an edit cut off.
+//!
+//! The [census](Census) says whether anything was split. If so, the solid in a window around the
+//! edit is taken apart, as it was before and as it is now, to learn which parts were one. The window
+//! doubles until each part's fate is clear, so the cost follows the smaller side.
+
+mod census;
+mod parts;
+mod rules;
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use crate::clip::Diff;
+use crate::edge::GridEdge;
+use crate::grid::{Extent, Window};
+use crate::index::Index;
+use crate::outline::Outline;
+use crate::settings::Settings;
+use crate::terrain::Workbench;
+use crate::{Change, MaterialId, Terrain};
+pub(crate) use census::Census;
+use parts::{Locator, Part};
+pub use rules::{Anchor, LoosePieces, PieceRules};
+
+/// The parts that are not to stay as they are.
+#[derive(Default)]
+struct Fates {
+    loose: Vec<Part>,
+    crumbs: Vec<Part>,
+}
+
+impl Terrain {
+    /// Applies the piece rules after an edit within `edited`, whose differences the bench holds.
+    /// Returns a box around what it took out.
+    pub(crate) fn settle_pieces(
+        &mut self,
+        bench: &mut Workbench,
+        edited: Extent,
+        change: &mut Change,
+    ) -> Extent {
+        let rules = &self.settings.pieces;
+        let (mut extent, mut may_be_loose) = (edited, false);
+        if rules.loose != LoosePieces::Float {
+            let count = bench.census.take(&self.index, &bench.clipper.diff, edited);
+            change.piece_delta = count.delta;
+            extent.merge(count.split.unwrap_or(Extent::EMPTY));
+            may_be_loose = count.split.is_some()
+                || rules.anchors.iter().any(|anchor| match *anchor {
+                    Anchor::Region(region) => region.overlaps(self.grid.bounds(edited)),
+                    Anchor::Material(material) => change.removed(material) > 0.0,
+                });
+        }
+        if !may_be_loose && rules.min_area == 0.0 {
+            return Extent::EMPTY;
+        }
+        let (mut window, mut growth) = (extent.cells(), 1);
+        let Fates { loose, crumbs } = loop {
+            match self.fates(window, &bench.clipper.diff, may_be_loose) {
+                Some(fates) => break fates,
+                None => (window, growth) = (window.grown(growth), growth * 2),
+            }
+        };
+        change.pieces = loose.iter().map(|part| self.terrain_of(part)).collect();
+        change.crumbs = crumbs.iter().map(|part| self.terrain_of(part)).collect();
+        let taken = if rules.loose == LoosePieces::Report { &[] } else { loose.as_slice() };
+        self.overwrite(
+            bench,
+            taken.iter().chain(&crumbs).flat_map(|part| part.border.iter().copied()),
+            MaterialId::AIR,
+        )
+    }
+
+    /// Decides on each part with a new surface, or gives `None` if the window is too small to tell.
+    /// The window has all changed edges strictly inside it.
+    fn fates(&self, window: Window, diff: &Diff, may_be_loose: bool) -> Option<Fates> {
+        let mut outline = Outline::of(&self.index, window);
+        let added: FxHashSet<GridEdge> = diff.added.iter().copied().collect();
+        let mut parts = Part::all(&outline);
+        parts.retain(|part| part.border.iter().any(|edge| added.contains(&edge.ascending())));
+        let is_small = |part: &Part| self.grid.area(part.area) < self.settings.pieces.min_area;
+        if parts.iter().any(|part| part.is_open && is_small(part)) {
+            return None;
+        }
+        let mut is_loose = vec![false; parts.len()];
+        if may_be_loose {
+            outline.inside.retain(|edge| !added.contains(edge));
+            outline.inside.extend(&diff.removed);
+            self.mark_loose(&parts, &Part::all(&outline), &added, &mut is_loose)?;
+        }
+        let mut fates = Fates::default();
+        for (part, is_loose) in parts.into_iter().zip(is_loose) {
+            if is_small(&part) {
+                fates.crumbs.push(part);
+            } else if is_loose {
+                fates.loose.push(part);
+            }
+        }
+        Some(fates)
+    }
+
+    /// Compares the `parts` that come from each of the `parents`. `None` asks for a larger window.
+    fn mark_loose(
+        &self,
+        parts: &[Part],
+        parents: &[Part],
+        added: &FxHashSet<GridEdge>,
+        is_loose: &mut [bool],
+    ) -> Option<()> {
+        let locator = Locator::new(parents);
+        let parent = |part: &Part| {
+            let tops = part.border.iter().filter(|edge| edge.a.x > edge.b.x);
+            // Rounding may have put a new edge just outside the old solid, so old edges go first.
+            let mut tops =
+                tops.clone().filter(|edge| !added.contains(&edge.ascending())).chain(tops);
+            tops.find_map(|&edge| locator.below(edge))
+        };
+        let mut families: Vec<_> = (0..parts.len())
+            .filter_map(|i| Some((parent(&parts[i])?, Reverse(parts[i].area), i)))
+            .collect();
+        families.sort_unstable();
+        let is_anchored = |part: &Part| part.is_anchored(&self.settings.pieces.anchors, self.grid);
+        for family in families.chunk_by(|a, b| a.0 == b.0) {
+            let (largest, members) = (family[0].2, family.iter().map(|member| member.2));
+            // Open parts are one piece, which may be larger or anchored further away.
+            if is_anchored(&parents[family[0].0]) {
+                let open_is_held =
+                    members.clone().any(|i| parts[i].is_open && is_anchored(&parts[i]));
+                if !open_is_held && members.clone().any(|i| parts[i].is_open) {
+                    return None;
+                }
+                members.for_each(|i| is_loose[i] = !parts[i].is_open && !is_anchored(&parts[i]));
+            } else if !parts[largest].is_open && members.clone().any(|i| parts[i].is_open) {
+                return None;
+            } else {
+                members.skip(1).for_each(|i| is_loose[i] = !parts[i].is_open);
+            }
+        }
+        Some(())
+    }
+
+    fn terrain_of(&self, part: &Part) -> Self {
+        let Settings { hardness, pieces } = &self.settings;
+        let settings = Settings {
+            hardness: hardness.clone(),
+            pieces: PieceRules::new(pieces.loose).with_min_area(pieces.min_area),
+        };
+        Self::assemble(
+            self.grid,
+            settings,
+            Index::from_edges(part.border.iter().chain(&part.buried).copied()),
+        )
+    }
+}

@@ -1,0 +1,112 @@
+//! The connected parts of the solid within a window.
+
+use crate::edge::GridEdge;
+use crate::grid::{CELL_SHIFT, Extent, Grid, GridPoint};
+use crate::outline::Outline;
+use crate::rings::Rings;
+use crate::{Anchor, Bounds, Point};
+
+/// A piece, or as much of one as is connected within the window.
+#[derive(Default)]
+pub(super) struct Part {
+    /// With solid on the left, and including any stretches of the frame.
+    pub border: Vec<GridEdge>,
+    /// The edges between its materials.
+    pub buried: Vec<GridEdge>,
+    /// Twice the area in square steps.
+    pub area: i64,
+    /// Whether it goes on beyond the window.
+    pub is_open: bool,
+}
+
+impl Part {
+    /// All parts, in an order that depends on their shapes alone.
+    pub fn all(outline: &Outline) -> Vec<Self> {
+        let (rings, buried) = (Rings::link(outline.around_solid()), outline.buried());
+        let (count, pieces) = rings.group(&buried);
+        let mut parts: Vec<Self> = std::iter::repeat_with(Self::default).take(count).collect();
+        for (ring, &piece) in rings.rings.iter().zip(&pieces) {
+            let part = &mut parts[piece as usize];
+            part.border.extend(rings.edges(ring));
+            part.area += ring.area;
+            part.is_open |= rings.edges(ring).iter().any(|edge| edge.sides.right.is_solid());
+        }
+        for (&edge, &piece) in buried.iter().zip(&pieces[rings.rings.len()..]) {
+            parts[piece as usize].buried.push(edge);
+        }
+        parts
+    }
+
+    pub fn is_anchored(&self, anchors: &[Anchor], grid: Grid) -> bool {
+        anchors.iter().any(|anchor| match *anchor {
+            Anchor::Material(material) => {
+                self.border.iter().any(|edge| edge.sides.left == material)
+                    || self.buried.iter().any(|edge| edge.around(material).is_some())
+            }
+            Anchor::Region(region) => self.touches(region, grid),
+        })
+    }
+
+    fn touches(&self, region: Bounds, grid: Grid) -> bool {
+        let corners = [
+            region.min,
+            region.max,
+            Point::new(region.min.x, region.max.y),
+            Point::new(region.max.x, region.min.y),
+        ];
+        let mut winding = 0;
+        for (a, b) in self.border.iter().map(|edge| (grid.point(edge.a), grid.point(edge.b))) {
+            let sides = corners.map(|corner| (b - a).cross(corner - a));
+            if Bounds::new(a, b).overlaps(region)
+                && !sides.iter().all(|&side| side > 0.0)
+                && !sides.iter().all(|&side| side < 0.0)
+            {
+                return true;
+            }
+            let (past_a, past_b) = (a.x <= region.min.x, b.x <= region.min.x);
+            winding += i32::from(past_a && !past_b && sides[0] > 0.0)
+                - i32::from(past_b && !past_a && sides[0] < 0.0);
+        }
+        winding != 0
+    }
+}
+
+/// Finds which of a set of parts a point is in.
+pub(super) struct Locator {
+    /// Each edge under each column of cells that it spans, with the number of its part.
+    columns: Vec<(i32, u32, GridPoint, GridPoint)>,
+}
+
+impl Locator {
+    pub fn new(parts: &[Part]) -> Self {
+        let mut columns = Vec::new();
+        for (number, part) in (0..).zip(parts) {
+            for edge in part.border.iter().filter(|edge| edge.a.x != edge.b.x) {
+                let Extent { min, max } = edge.extent();
+                columns.extend(
+                    (min.x >> CELL_SHIFT..=(max.x - 1) >> CELL_SHIFT)
+                        .map(|col| (col, number, edge.a, edge.b)),
+                );
+            }
+        }
+        columns.sort_by_key(|entry| entry.0);
+        Self { columns }
+    }
+
+    /// The part that has solid just below the middle of `edge`.
+    pub fn below(&self, edge: GridEdge) -> Option<usize> {
+        let doubled = |point: GridPoint| GridPoint { x: 2 * point.x, y: 2 * point.y };
+        let middle = GridPoint { x: edge.a.x + edge.b.x, y: edge.a.y + edge.b.y };
+        let col = middle.x >> (CELL_SHIFT + 1);
+        let column = &self.columns[self.columns.partition_point(|entry| entry.0 < col)..];
+        let column = &column[..column.partition_point(|entry| entry.0 == col)];
+        let is_under = |&&(_, _, a, b): &&(i32, u32, GridPoint, GridPoint)| {
+            let (a, b) = (doubled(a.min(b)), doubled(a.max(b)));
+            (a.x..b.x).contains(&middle.x) && a.orient(b, middle) > 0
+        };
+        let mut parts = column.chunk_by(|a, b| a.1 == b.1);
+        parts
+            .find(|edges| edges.iter().filter(is_under).count() % 2 == 1)
+            .map(|edges| edges[0].1 as usize)
+    }
+}

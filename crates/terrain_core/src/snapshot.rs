@@ -1,0 +1,293 @@
+//! The binary snapshot. `docs/saving.md` describes the format.
+
+use crate::edge::{GridEdge, Sides};
+use crate::grid::{CELL, CellKey, Grid, GridPoint, RANGE};
+use crate::index::Index;
+use crate::settings::Settings;
+use crate::{
+    Anchor, Bounds, Error, Hardness, LoosePieces, MaterialId, PieceRules, Point, Surface, Terrain,
+};
+
+const MAGIC: &[u8; 4] = b"TRRN";
+const VERSION: u16 = 1;
+/// Each is stored as its position here.
+const SURFACES: [Surface; 3] = [Surface::Original, Surface::Cut, Surface::Added];
+const POLICIES: [LoosePieces; 4] =
+    [LoosePieces::Float, LoosePieces::Report, LoosePieces::Remove, LoosePieces::Split];
+
+impl Terrain {
+    /// A snapshot of about four bytes a vertex, with the step, hardness and piece rules but not the
+    /// history. Equal terrains give equal bytes, and every later release reads them.
+    ///
+    /// ```
+    /// use terrain_core::{Brush, Terrain};
+    ///
+    /// let terrain = Terrain::from_brush(Brush::circle([0.0, 0.0], 100.0))?;
+    /// assert_eq!(Terrain::from_bytes(&terrain.to_bytes())?, terrain);
+    /// # Ok::<(), terrain_core::Error>(())
+    /// ```
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = MAGIC.to_vec();
+        out.extend(VERSION.to_le_bytes());
+        write_settings(&mut out, self.grid.step, &self.settings);
+        let edges = self.sorted_edges();
+        let mut written = vec![false; edges.len()];
+        let (mut path, mut pen) = (Vec::new(), GridPoint::default());
+        for (first, start) in edges.iter().enumerate() {
+            let mut next = Some(first).filter(|&first| !written[first]);
+            path.clear();
+            while let Some(at) = next {
+                written[at] = true;
+                let end = edges[at].b;
+                path.push(end);
+                let mut onward = (edges.partition_point(|edge| edge.a < end)..edges.len())
+                    .take_while(|&i| edges[i].a == end);
+                next = onward.find(|&i| !written[i] && edges[i].sides == start.sides);
+            }
+            if !path.is_empty() {
+                write_number(&mut out, path.len() as u64);
+                out.extend([start.sides.left.0, start.sides.right.0, start.sides.surface as u8]);
+                for &point in [start.a].iter().chain(&path) {
+                    for delta in [point.x - pen.x, point.y - pen.y] {
+                        write_number(&mut out, (delta << 1 ^ delta >> 31).cast_unsigned().into());
+                    }
+                    pen = point;
+                }
+            }
+        }
+        write_number(&mut out, 0);
+        out.extend(self.checksum().to_le_bytes());
+        out
+    }
+
+    /// Reads a snapshot. The terrain has the same checksum as the one saved, and behaves the same
+    /// under all further edits. Memory use is proportional to the length of `bytes`.
+    ///
+    /// # Errors
+    /// [`Error::NewerSnapshot`] if a later release wrote it, and [`Error::BadSnapshot`] if it is
+    /// truncated, damaged or not a snapshot.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        let mut reader = Reader(bytes);
+        if &reader.array()? != MAGIC {
+            return Err(bad("it is not a terrain snapshot"));
+        }
+        match u16::from_le_bytes(reader.array()?) {
+            VERSION => {}
+            0 => return Err(bad("its version is 0")),
+            version => return Err(Error::NewerSnapshot { version, supported: VERSION }),
+        }
+        let blank = reader.settings()?;
+        let edges = reader.edges()?;
+        let checksum = u64::from_le_bytes(reader.array()?);
+        if !reader.0.is_empty() {
+            return Err(bad("there are bytes after its end"));
+        }
+        let terrain = Self::assemble(blank.grid, blank.settings, Index::from_edges(edges));
+        if terrain.checksum() != checksum {
+            return Err(bad("its checksum does not match its content"));
+        }
+        match terrain.validate() {
+            Err(Error::Invalid { fault, .. }) => Err(bad(fault)),
+            result => result.map(|()| terrain),
+        }
+    }
+}
+
+fn bad(cause: &'static str) -> Error {
+    Error::BadSnapshot { cause }
+}
+
+fn write_number(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}
+
+/// The checksum covers these bytes too.
+pub(crate) fn write_settings(
+    out: &mut Vec<u8>,
+    step: f64,
+    Settings { hardness, pieces }: &Settings,
+) {
+    out.extend(step.to_le_bytes());
+    write_number(out, hardness.len() as u64);
+    for &(material, hardness) in hardness {
+        let power = match hardness {
+            Hardness::Breakable(power) => power,
+            Hardness::Indestructible => f32::INFINITY,
+        };
+        out.push(material.0);
+        out.extend(power.to_le_bytes());
+    }
+    out.push(pieces.loose as u8);
+    out.extend(pieces.min_area.to_le_bytes());
+    write_number(out, pieces.anchors.len() as u64);
+    for anchor in &pieces.anchors {
+        match *anchor {
+            Anchor::Material(material) => out.extend([0, material.0]),
+            Anchor::Region(Bounds { min, max }) => {
+                out.push(1);
+                out.extend([min.x, min.y, max.x, max.y].into_iter().flat_map(f64::to_le_bytes));
+            }
+        }
+    }
+}
+
+struct Reader<'a>(&'a [u8]);
+
+impl Reader<'_> {
+    fn array<const N: usize>(&mut self) -> Result<[u8; N], Error> {
+        let (array, rest) = self.0.split_first_chunk().ok_or(bad("it ends too early"))?;
+        self.0 = rest;
+        Ok(*array)
+    }
+
+    fn byte(&mut self) -> Result<u8, Error> {
+        self.array().map(u8::from_le_bytes)
+    }
+
+    fn float(&mut self) -> Result<f64, Error> {
+        self.array().map(f64::from_le_bytes)
+    }
+
+    fn point(&mut self) -> Result<Point, Error> {
+        Ok(Point::new(self.float()?, self.float()?))
+    }
+
+    fn number(&mut self) -> Result<u32, Error> {
+        let mut number = 0_u64;
+        for shift in [0, 7, 14, 21, 28] {
+            let byte = self.byte()?;
+            number |= u64::from(byte & 0x7f) << shift;
+            if let (0..0x80, Ok(number)) = (byte, number.try_into()) {
+                return Ok(number);
+            }
+        }
+        Err(bad("a number is too large"))
+    }
+
+    fn choice<T: Copy>(&mut self, choices: &[T], cause: &'static str) -> Result<T, Error> {
+        choices.get(usize::from(self.byte()?)).copied().ok_or(bad(cause))
+    }
+
+    /// An empty terrain with the settings, which go through the same checks as a user's.
+    fn settings(&mut self) -> Result<Terrain, Error> {
+        let mut terrain = Terrain::assemble(
+            Grid::new(self.float()?).map_err(|_| bad("its grid step is unusable"))?,
+            Settings::default(),
+            Index::default(),
+        );
+        for _ in 0..u8::try_from(self.number()?).map_err(|_| bad("it has too many materials"))? {
+            let (material, power) = (MaterialId(self.byte()?), f32::from_le_bytes(self.array()?));
+            let hardness = if power == f32::INFINITY {
+                Hardness::Indestructible
+            } else {
+                Hardness::Breakable(power)
+            };
+            terrain.set_hardness(material, hardness).map_err(|_| bad("a hardness is unusable"))?;
+        }
+        let mut rules =
+            PieceRules::new(self.choice(&POLICIES, "its policy for loose pieces is unknown")?)
+                .with_min_area(self.float()?);
+        for _ in 0..self.number()? {
+            rules.anchors.push(match self.byte()? {
+                0 => Anchor::Material(MaterialId(self.byte()?)),
+                1 => Anchor::Region(Bounds { min: self.point()?, max: self.point()? }),
+                _ => return Err(bad("a kind of anchor is unknown")),
+            });
+        }
+        terrain.set_piece_rules(rules).map_err(|_| bad("its piece rules are unusable"))?;
+        Ok(terrain)
+    }
+
+    fn coordinate(&mut self, previous: i32) -> Result<i32, Error> {
+        let number = self.number()?;
+        let delta = (number >> 1).cast_signed() ^ -(number & 1).cast_signed();
+        previous
+            .checked_add(delta)
+            .filter(|value| (-RANGE..=RANGE).contains(value))
+            .ok_or(bad("a point is out of range"))
+    }
+
+    fn vertex(&mut self, previous: GridPoint) -> Result<GridPoint, Error> {
+        Ok(GridPoint { x: self.coordinate(previous.x)?, y: self.coordinate(previous.y)? })
+    }
+
+    fn edges(&mut self) -> Result<Vec<GridEdge>, Error> {
+        let (mut edges, mut pen) = (Vec::new(), GridPoint::default());
+        while let length @ 1.. = self.number()? {
+            let (left, right) = (MaterialId(self.byte()?), MaterialId(self.byte()?));
+            let sides = Sides {
+                left,
+                right,
+                surface: self.choice(&SURFACES, "a kind of surface is unknown")?,
+            };
+            pen = self.vertex(pen)?;
+            for _ in 0..length {
+                let edge = GridEdge { a: pen, b: self.vertex(pen)?, sides };
+                let (origin, far) = (CellKey::owning(edge.a, edge.b).origin(), edge.extent().max);
+                if edge.a == edge.b || far.x - origin.x > CELL || far.y - origin.y > CELL {
+                    return Err(bad("an edge is empty or too long"));
+                }
+                edges.push(edge);
+                pen = edge.b;
+            }
+        }
+        Ok(edges)
+    }
+}
+
+/// A terrain serializes as its snapshot: as bytes, or in formats meant for people as Base64.
+#[cfg(feature = "serde")]
+mod as_snapshot {
+    use std::fmt;
+
+    use base64::prelude::{BASE64_STANDARD, Engine};
+    use serde::de::{Error, Visitor};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::Terrain;
+
+    impl Serialize for Terrain {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            if serializer.is_human_readable() {
+                serializer.serialize_str(&BASE64_STANDARD.encode(self.to_bytes()))
+            } else {
+                serializer.serialize_bytes(&self.to_bytes())
+            }
+        }
+    }
+
+    impl<'de> Deserialize<'de> for Terrain {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            if deserializer.is_human_readable() {
+                deserializer.deserialize_str(Snapshot)
+            } else {
+                deserializer.deserialize_byte_buf(Snapshot)
+            }
+        }
+    }
+
+    struct Snapshot;
+
+    impl Visitor<'_> for Snapshot {
+        type Value = Terrain;
+
+        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+            f.write_str("a terrain snapshot")
+        }
+
+        fn visit_str<E: Error>(self, text: &str) -> Result<Terrain, E> {
+            let bytes = BASE64_STANDARD
+                .decode(text)
+                .map_err(|error| E::custom(format_args!("the snapshot is not Base64: {error}")))?;
+            self.visit_bytes(&bytes)
+        }
+
+        fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Terrain, E> {
+            Terrain::from_bytes(bytes).map_err(E::custom)
+        }
+    }
+}

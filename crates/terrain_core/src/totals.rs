@@ -1,0 +1,75 @@
+//! Sums over all edges, kept up to date from each edit's differences.
+
+use crate::MaterialId;
+use crate::edge::GridEdge;
+
+/// A bijection that spreads every bit over all the others.
+pub(crate) fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ bits >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    bits = (bits ^ bits >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    bits ^ bits >> 32
+}
+
+impl GridEdge {
+    /// Saved terrains hold a sum of these, so it cannot change.
+    pub fn fingerprint(self) -> u64 {
+        let sides = u64::from(self.sides.left.0) << 16
+            | u64::from(self.sides.right.0) << 8
+            | self.sides.surface as u64;
+        mix(mix(self.a.bits() ^ sides.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            .wrapping_add(self.b.bits()))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Totals {
+    /// The sum of the edges' fingerprints, which does not depend on their order.
+    pub hash: u64,
+    pub edges: usize,
+    /// Twice the area of each material in square steps. Air has minus that of all solid.
+    areas: Vec<i64>,
+}
+
+impl Totals {
+    /// Counts edges with `a < b` in, if `sign` is 1, or out, if it is -1.
+    pub fn count(&mut self, edges: impl IntoIterator<Item = GridEdge>, sign: i64) {
+        for edge in edges {
+            self.hash =
+                self.hash.wrapping_add(edge.fingerprint().wrapping_mul(sign.cast_unsigned()));
+            self.edges = self.edges.wrapping_add_signed(sign as isize);
+            let (left, right) = (usize::from(edge.sides.left.0), usize::from(edge.sides.right.0));
+            if left.max(right) >= self.areas.len() {
+                self.areas.resize(left.max(right) + 1, 0);
+            }
+            let area = sign * edge.a.cross(edge.b);
+            self.areas[left] = self.areas[left].wrapping_add(area);
+            self.areas[right] = self.areas[right].wrapping_sub(area);
+        }
+    }
+
+    pub fn area(&self, material: MaterialId) -> i64 {
+        self.areas.get(usize::from(material.0)).copied().unwrap_or(0)
+    }
+
+    /// Each solid material that has some area, in order, with twice that area.
+    pub fn areas(&self) -> impl Iterator<Item = (MaterialId, i64)> + '_ {
+        (0..=u8::MAX)
+            .map(MaterialId)
+            .zip(self.areas.iter().copied())
+            .skip(1)
+            .filter(|&(_, area)| area != 0)
+    }
+
+    pub fn clear(&mut self) {
+        (self.hash, self.edges) = (0, 0);
+        self.areas.clear();
+    }
+
+    /// Adds in a difference, whose edge count may have wrapped below zero.
+    pub fn add(&mut self, other: &Self) {
+        self.hash = self.hash.wrapping_add(other.hash);
+        self.edges = self.edges.wrapping_add(other.edges);
+        self.areas.resize(self.areas.len().max(other.areas.len()), 0);
+        self.areas.iter_mut().zip(&other.areas).for_each(|(area, more)| *area += more);
+    }
+}
