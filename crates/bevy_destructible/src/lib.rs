@@ -1,1 +1,65 @@
-//! Destructible 2D polygon terrain for Bevy.
+//! Destructible 2D polygon terrain for Bevy, as in Worms: explosions really cut the ground.
+//!
+//! Add [`DestructiblePlugin`], spawn a [`Terrain`] and write an [`Explosion`] message.
+//!
+//! ```
+//! use bevy::prelude::*;
+//! use bevy_destructible::prelude::*;
+//!
+//! let mut app = App::new();
+//! app.add_plugins((MinimalPlugins, DestructiblePlugin::default()));
+//! let ground = Terrain::from_brush(Brush::rectangle(Vec2::ZERO, Vec2::new(800.0, 200.0), 0.0))?;
+//! let ground = app.world_mut().spawn(ground).id();
+//!
+//! app.world_mut().write_message(Explosion::new(Vec2::new(0.0, 100.0), 40.0));
+//! app.update();
+//!
+//! let ground = app.world().get::<Terrain>(ground).unwrap();
+//! assert_eq!(ground.material_at(Vec2::new(0.0, 80.0)), MaterialId::AIR);
+//! # Ok::<(), terrain_core::Error>(())
+//! ```
+//!
+//! Data flows one way. An [`Explosion`] is in world space; it becomes an [`Edit`](prelude::Edit)
+//! in the space of each terrain that it reaches; a [`TerrainEdited`] message reports the result;
+//! and the tiles that changed are drawn again, once a frame. [`DestructibleSystems`] names these
+//! steps. The geometry is that of [`terrain_core`], which needs no Bevy.
+
+mod editing;
+mod explosion;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod outcome;
+mod piece;
+mod placement;
+mod plugin;
+#[cfg(feature = "render")]
+mod render;
+mod terrain;
+
+pub use explosion::Explosion;
+#[cfg(feature = "gizmos")]
+pub use gizmos::TerrainGizmos;
+pub use outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
+pub use piece::{InheritOnPieces, TerrainPiece};
+pub use plugin::{DestructiblePlugin, DestructibleSystems};
+#[cfg(feature = "render")]
+pub use render::{
+    Backdrop, MaterialLook, MeshLayer, Pattern, Picture, Rim, TerrainLook, TerrainMesh,
+};
+pub use terrain::Terrain;
+pub use terrain_core;
+
+/// What most games need: `use bevy_destructible::prelude::*;`.
+pub mod prelude {
+    #[cfg(feature = "gizmos")]
+    pub use crate::TerrainGizmos;
+    #[cfg(feature = "render")]
+    pub use crate::{Backdrop, MaterialLook, Pattern, Picture, Rim, TerrainLook};
+    pub use crate::{
+        DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, InheritOnPieces,
+        Terrain, TerrainEdited, TerrainPiece,
+    };
+    pub use terrain_core::{
+        Anchor, Bounds, Brush, Edit, Hardness, LoosePieces, MaterialId, PieceRules, Surface,
+    };
+}

@@ -1,0 +1,298 @@
+//! Takes each explosion to the terrains that it reaches.
+
+use bevy::ecs::message::MessageId;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use terrain_core::{Action, Bounds, LoosePieces, MaterialId, Point};
+
+use crate::piece::fill_piece;
+use crate::placement::{Placement, Placements};
+use crate::terrain::AwaitingLevel;
+use crate::{Explosion, ExplosionError, ExplosionFailed, Terrain, TerrainEdited, TerrainPiece};
+
+/// Explosions sent to terrains whose levels had not arrived, oldest first.
+#[derive(Resource, Default)]
+pub(crate) struct WaitingExplosions(Vec<Waiting>);
+
+struct Waiting {
+    terrain: Entity,
+    /// Where the terrain was when the explosion was sent.
+    placement: Placement,
+    explosion: Explosion,
+    id: MessageId<Explosion>,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Outcomes<'w, 's> {
+    commands: Commands<'w, 's>,
+    edited: MessageWriter<'w, TerrainEdited>,
+    failed: MessageWriter<'w, ExplosionFailed>,
+}
+
+pub(crate) fn apply_explosions(
+    mut explosions: MessageReader<Explosion>,
+    mut waiting: ResMut<WaitingExplosions>,
+    mut terrains: Query<(Entity, &mut Terrain, Has<TerrainPiece>, Has<AwaitingLevel>)>,
+    placements: Placements,
+    outcomes: Outcomes,
+) {
+    if explosions.is_empty() && waiting.0.is_empty() {
+        return;
+    }
+    let mut targets: Vec<Target> = terrains
+        .iter_mut()
+        .map(|(entity, terrain, is_piece, is_loading)| Target {
+            entity,
+            placement: placements.get(entity),
+            solid: Solid::Spawned(terrain),
+            is_piece,
+            is_loading,
+        })
+        .collect();
+    // The order of a query follows archetypes, which differ between a server and its clients.
+    targets.sort_unstable_by_key(|target| target.entity.index_u32());
+
+    let mut editor = Editor { targets, outcomes, waiting: Vec::new() };
+    for explosion in std::mem::take(&mut waiting.0) {
+        editor.resume(explosion);
+    }
+    for (explosion, id) in explosions.read_with_id() {
+        if let Err(error) = editor.send(explosion, id) {
+            editor.fail(explosion, id, explosion.target, error);
+        }
+    }
+    waiting.0 = editor.finish();
+}
+
+struct Target<'a> {
+    entity: Entity,
+    placement: Option<Placement>,
+    solid: Solid<'a>,
+    is_piece: bool,
+    is_loading: bool,
+}
+
+enum Solid<'a> {
+    Spawned(Mut<'a, Terrain>),
+    /// A piece split off in this run. It is not in the world yet, but later explosions hit it.
+    SplitOff {
+        terrain: Box<Terrain>,
+        parent: Entity,
+    },
+}
+
+impl Solid<'_> {
+    fn terrain(&self) -> &Terrain {
+        match self {
+            Self::Spawned(terrain) => terrain,
+            Self::SplitOff { terrain, .. } => terrain,
+        }
+    }
+
+    /// Edits the terrain, and marks the component as changed only if it did change.
+    fn edit(&mut self, edit: &terrain_core::Edit) -> Result<terrain_core::Change, ExplosionError> {
+        match self {
+            Self::Spawned(terrain) => {
+                let change = terrain.bypass_change_detection().edit(edit)?;
+                if !change.is_miss() {
+                    terrain.set_changed();
+                }
+                Ok(change)
+            }
+            Self::SplitOff { terrain, .. } => Ok(terrain.edit(edit)?),
+        }
+    }
+}
+
+impl Target<'_> {
+    /// Whether an edit that does `action` in the box `brush` is meant for this terrain.
+    fn is_reached(&self, placement: &Placement, brush: Bounds, action: Action) -> bool {
+        let terrain = self.solid.terrain();
+        // Exact bounds cost as much as the terrain. So does keeping, and only there is a near miss
+        // not harmless.
+        let bounds = if action == Action::Keep { terrain.bounds() } else { terrain.rough_bounds() };
+        self.is_loading
+            || bounds.is_some_and(|solid| {
+                solid.overlaps(placement.bounds_to_local(brush))
+                    && brush.overlaps(placement.bounds_to_world(solid))
+            })
+    }
+
+    /// How well this terrain suits new solid in `brush`: the least is best.
+    fn rank_for_adding(&self, placement: &Placement, brush: Bounds) -> (bool, bool, f64, f64) {
+        let terrain = self.solid.terrain();
+        let local = placement.bounds_to_local(brush);
+        let touches = self.is_loading
+            || terrain.material_at(local.center()) != MaterialId::AIR
+            || terrain.edges_in(local).next().is_some();
+        let solid = placement.bounds_to_world(terrain.rough_bounds().unwrap_or_default());
+        let (below, above) = (solid.min - brush.max, brush.min - solid.max);
+        let gap = Point::new(below.x.max(above.x).max(0.0), below.y.max(above.y).max(0.0));
+        let distance = if touches { 0.0 } else { gap.length() };
+        (self.is_piece, !touches, distance, -terrain.area() * placement.area_scale())
+    }
+}
+
+/// One run of [`apply_explosions`].
+struct Editor<'a, 'w, 's> {
+    targets: Vec<Target<'a>>,
+    outcomes: Outcomes<'w, 's>,
+    waiting: Vec<Waiting>,
+}
+
+impl Editor<'_, '_, '_> {
+    fn send(
+        &mut self,
+        explosion: &Explosion,
+        id: MessageId<Explosion>,
+    ) -> Result<(), ExplosionError> {
+        let brush = explosion.edit.brush().bounds()?;
+        if let Some(entity) = explosion.target {
+            let index = self.index_of(entity).ok_or(ExplosionError::NoSuchTerrain)?;
+            let placement = self.targets[index].placement.ok_or(ExplosionError::FlatTransform)?;
+            self.apply(index, placement, explosion, id);
+        } else if let Some(brush) = brush {
+            if adds_solid(explosion) {
+                let (index, placement) =
+                    self.best_for_adding(brush).ok_or(ExplosionError::NothingToAddTo)?;
+                self.apply(index, placement, explosion, id);
+            } else {
+                for index in 0..self.targets.len() {
+                    let target = &self.targets[index];
+                    if let Some(placement) = target.placement
+                        && target.is_reached(&placement, brush, explosion.edit.action())
+                    {
+                        self.apply(index, placement, explosion, id);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies an explosion that was waiting, or lets it wait on.
+    fn resume(&mut self, waiting: Waiting) {
+        let Some(index) = self.index_of(waiting.terrain) else { return };
+        if self.targets[index].is_loading {
+            self.waiting.push(waiting);
+            return;
+        }
+        let Waiting { placement, explosion, id, .. } = waiting;
+        if explosion.target.is_some() || adds_solid(&explosion) {
+            self.apply(index, placement, &explosion, id);
+        } else if let Ok(Some(brush)) = explosion.edit.brush().bounds() {
+            // Had the level been there, the explosion would have met its pieces too.
+            let mut family = vec![self.targets[index].entity];
+            for index in index..self.targets.len() {
+                let target = &self.targets[index];
+                if matches!(target.solid, Solid::SplitOff { parent, .. } if family.contains(&parent))
+                {
+                    family.push(target.entity);
+                }
+                if family.contains(&target.entity)
+                    && target.is_reached(&placement, brush, explosion.edit.action())
+                {
+                    self.apply(index, placement, &explosion, id);
+                }
+            }
+        }
+    }
+
+    fn index_of(&self, entity: Entity) -> Option<usize> {
+        self.targets.iter().position(|target| target.entity == entity)
+    }
+
+    fn best_for_adding(&self, brush: Bounds) -> Option<(usize, Placement)> {
+        let ranked = self.targets.iter().enumerate().filter_map(|(index, target)| {
+            let placement = target.placement?;
+            Some((target.rank_for_adding(&placement, brush), index, placement))
+        });
+        let best = ranked.reduce(|best, next| if next.0 < best.0 { next } else { best })?;
+        Some((best.1, best.2))
+    }
+
+    fn apply(
+        &mut self,
+        index: usize,
+        placement: Placement,
+        explosion: &Explosion,
+        id: MessageId<Explosion>,
+    ) {
+        let target = &mut self.targets[index];
+        let (terrain, placement_now) = (target.entity, target.placement);
+        if target.is_loading {
+            self.waiting.push(Waiting { terrain, placement, explosion: explosion.clone(), id });
+            return;
+        }
+        let edit = explosion.edit.clone().transformed(placement.affine_to_local());
+        let mut change = match target.solid.edit(&edit) {
+            Ok(change) => change,
+            Err(error) => return self.fail(explosion, id, Some(terrain), error),
+        };
+        let Some(bounds) = change.bounds.map(|bounds| placement.bounds_to_world(bounds)) else {
+            return;
+        };
+
+        let mut pieces = Vec::new();
+        if target.solid.terrain().piece_rules().loose == LoosePieces::Split {
+            for piece in change.pieces.drain(..) {
+                let entity = self.outcomes.commands.spawn_empty().id();
+                pieces.push(entity);
+                self.targets.push(Target {
+                    entity,
+                    placement: placement_now,
+                    solid: Solid::SplitOff { terrain: Box::new(Terrain(piece)), parent: terrain },
+                    is_piece: true,
+                    is_loading: false,
+                });
+            }
+        }
+        self.outcomes.edited.write(TerrainEdited {
+            terrain,
+            explosion: explosion.clone(),
+            explosion_id: id,
+            bounds: Rect::from_corners(bounds.min.into(), bounds.max.into()),
+            pieces,
+            change,
+            placement,
+        });
+    }
+
+    fn fail(
+        &mut self,
+        explosion: &Explosion,
+        explosion_id: MessageId<Explosion>,
+        terrain: Option<Entity>,
+        error: ExplosionError,
+    ) {
+        match terrain {
+            Some(terrain) => warn!("an explosion was skipped for {terrain}: {error}"),
+            None => warn!("an explosion was skipped: {error}"),
+        }
+        let explosion = explosion.clone();
+        self.outcomes.failed.write(ExplosionFailed { explosion, explosion_id, terrain, error });
+    }
+
+    /// Spawns the new pieces, despawns those of which nothing is left, and returns the explosions
+    /// that still wait.
+    fn finish(mut self) -> Vec<Waiting> {
+        let mut destroyed = Vec::new();
+        for target in self.targets {
+            if target.is_piece && target.solid.terrain().is_empty() {
+                destroyed.push(target.entity);
+            }
+            if let Solid::SplitOff { terrain, parent } = target.solid {
+                self.outcomes.commands.queue(fill_piece(target.entity, parent, *terrain));
+            }
+        }
+        // Last, because a destroyed piece may still have had components to hand on.
+        for entity in destroyed {
+            self.outcomes.commands.entity(entity).try_despawn();
+        }
+        self.waiting
+    }
+}
+
+fn adds_solid(explosion: &Explosion) -> bool {
+    matches!(explosion.edit.action(), Action::Add(_) | Action::Replace(_))
+}

@@ -1,0 +1,98 @@
+//! The message that edits terrain.
+
+use bevy::prelude::*;
+use terrain_core::{Brush, Edit, MaterialId};
+
+/// A request to edit terrain, in world space.
+///
+/// [`Explosion::new`] carves a round crater. Any other [`Edit`] converts into one:
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_destructible::prelude::*;
+/// fn dig_and_build(mut explosions: MessageWriter<Explosion>) {
+///     explosions.write(Explosion::new(Vec2::ZERO, 40.0).with_power(2.0));
+///     let girder = Brush::rectangle(Vec2::new(0.0, 90.0), Vec2::new(120.0, 12.0), 0.3);
+///     explosions.write(Edit::add(girder, MaterialId(3)).into());
+/// }
+/// ```
+///
+/// # Which terrains are edited
+/// - With [`on`](Self::on), that terrain alone.
+/// - Otherwise an edit that carves, keeps or paints goes to every terrain whose bounds it overlaps.
+/// - An edit that adds or replaces goes to one terrain, so that the new solid exists once: one
+///   that it touches, or else the nearest. Of equals the largest is taken, and a
+///   [`TerrainPiece`](crate::TerrainPiece) only if there is no other terrain.
+///
+/// Explosions are applied in the order written, and each meets the pieces that earlier ones split
+/// off. One that is sent while a terrain's level is loading waits for that terrain, and is applied
+/// when the level arrives. Each terrain that changed is reported by a
+/// [`TerrainEdited`](crate::TerrainEdited). A bad explosion is skipped, logged as a warning and
+/// reported by an [`ExplosionFailed`](crate::ExplosionFailed).
+#[derive(Message, Clone, Debug, PartialEq, Reflect)]
+#[reflect(opaque)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Explosion {
+    /// What to do and where, in world space.
+    pub edit: Edit,
+    /// The only terrain to edit, if one was chosen.
+    pub target: Option<Entity>,
+    /// Who or what caused it. The plugin only hands it back in the result.
+    pub source: Option<Entity>,
+}
+
+impl Explosion {
+    /// Carves a round crater.
+    pub fn new(center: Vec2, radius: f32) -> Self {
+        Edit::carve(Brush::circle(center, f64::from(radius))).into()
+    }
+
+    /// Edits only this terrain.
+    #[must_use]
+    pub fn on(mut self, terrain: Entity) -> Self {
+        self.target = Some(terrain);
+        self
+    }
+
+    /// Names the cause, such as the player to credit with the ore.
+    #[must_use]
+    pub fn by(mut self, source: Entity) -> Self {
+        self.source = Some(source);
+        self
+    }
+
+    /// Spares materials that are too hard for `power`; see [`Edit::with_power`].
+    #[must_use]
+    pub fn with_power(mut self, power: f32) -> Self {
+        self.edit = self.edit.with_power(power);
+        self
+    }
+
+    /// Changes only these materials.
+    #[must_use]
+    pub fn only(mut self, materials: impl IntoIterator<Item = MaterialId>) -> Self {
+        self.edit = self.edit.only(materials);
+        self
+    }
+
+    /// Asks for the shapes that were removed, in the result's
+    /// [`change`](crate::TerrainEdited::change).
+    #[must_use]
+    pub fn with_removed_shapes(mut self) -> Self {
+        self.edit = self.edit.with_removed_shapes();
+        self
+    }
+
+    /// The box around the brush in world space, or `None` if the brush is empty or not valid.
+    pub fn bounds(&self) -> Option<Rect> {
+        let bounds = self.edit.brush().bounds().ok()??;
+        Some(Rect::from_corners(bounds.min.into(), bounds.max.into()))
+    }
+}
+
+impl From<Edit> for Explosion {
+    fn from(edit: Edit) -> Self {
+        Self { edit, target: None, source: None }
+    }
+}

@@ -1,0 +1,69 @@
+//! Pieces that become entities of their own.
+
+use std::any::TypeId;
+
+use bevy::prelude::*;
+
+use crate::Terrain;
+
+/// Marks a [`Terrain`] that an explosion split off another, under
+/// [`LoosePieces::Split`](terrain_core::LoosePieces::Split).
+///
+/// A piece starts as a sibling of the terrain that it came from, with the same `Transform` and the
+/// same coordinates, so nothing moves and textures stay in place. Its origin is therefore that of
+/// the old terrain, not its own middle. It has copies of the look, visibility and render layers,
+/// and of whatever was named to [`InheritOnPieces`]. When explosions have left nothing of a
+/// piece, it is despawned.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainPiece {
+    /// The terrain that it came from, which may be a piece too and may have been despawned since.
+    #[entities]
+    pub parent: Entity,
+}
+
+/// Chooses the components that a [`TerrainPiece`] gets from the terrain that it came from.
+pub trait InheritOnPieces {
+    /// Gives each new piece a clone of its parent's `C`, if the parent has one.
+    fn inherit_on_pieces<C: Component + Clone>(&mut self) -> &mut Self;
+}
+
+impl InheritOnPieces for App {
+    fn inherit_on_pieces<C: Component + Clone>(&mut self) -> &mut Self {
+        let mut inherited = self.world_mut().get_resource_or_init::<InheritedComponents>();
+        if !inherited.0.contains(&TypeId::of::<C>()) {
+            inherited.0.push(TypeId::of::<C>());
+        }
+        self
+    }
+}
+
+#[derive(Resource)]
+pub(crate) struct InheritedComponents(Vec<TypeId>);
+
+impl Default for InheritedComponents {
+    fn default() -> Self {
+        Self(vec![
+            TypeId::of::<Transform>(),
+            TypeId::of::<GlobalTransform>(),
+            TypeId::of::<ChildOf>(),
+        ])
+    }
+}
+
+/// Makes the empty `entity` a piece of `parent`. The terrain comes last, so that observers of
+/// [`TerrainPiece`] see the whole entity.
+pub(crate) fn fill_piece(entity: Entity, parent: Entity, terrain: Terrain) -> impl Command {
+    move |world: &mut World| {
+        let inherited = world.resource::<InheritedComponents>().0.clone();
+        if let Ok(mut parent) = world.get_entity_mut(parent) {
+            parent.clone_with_opt_in(entity, move |cloner| {
+                cloner.allow_by_ids(inherited);
+            });
+        }
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            entity.insert((terrain, TerrainPiece { parent }));
+        }
+    }
+}

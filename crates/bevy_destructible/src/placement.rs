@@ -1,0 +1,100 @@
+//! Where a terrain is in the world right now.
+//!
+//! `GlobalTransform` is a frame old for an entity that was just spawned or moved, so the
+//! `Transform`s of the entity and its ancestors are composed afresh. That is done in f64, which
+//! keeps the identity, and translations by whole numbers, exact.
+
+use bevy::ecs::system::SystemParam;
+use bevy::math::{DAffine2, DAffine3, DVec2};
+use bevy::prelude::*;
+use terrain_core::{Affine, Bounds, Point};
+
+/// Finds the up-to-date [`Placement`] of entities. Reads `Transform` and `ChildOf`.
+#[derive(SystemParam)]
+pub(crate) struct Placements<'w, 's> {
+    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+}
+
+impl Placements<'_, '_> {
+    /// More ancestors than this can only be a cycle.
+    const MAX_DEPTH: usize = 4096;
+
+    /// The placement of `entity`, or `None` if its transform is not finite or flattens it.
+    pub(crate) fn get(&self, entity: Entity) -> Option<Placement> {
+        let mut world_from_local = DAffine3::IDENTITY;
+        let mut next = Some(entity);
+        for _ in 0..Self::MAX_DEPTH {
+            let Some((transform, child_of)) = next.and_then(|node| self.nodes.get(node).ok())
+            else {
+                return Placement::seen_along_z(world_from_local);
+            };
+            world_from_local = DAffine3::from_scale_rotation_translation(
+                transform.scale.as_dvec3(),
+                transform.rotation.as_dquat().normalize(),
+                transform.translation.as_dvec3(),
+            ) * world_from_local;
+            next = child_of.map(ChildOf::parent);
+        }
+        None
+    }
+}
+
+/// The map between a terrain's own plane and the world's xy plane, both ways.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Placement {
+    pub(crate) world_from_local: DAffine2,
+    pub(crate) local_from_world: DAffine2,
+}
+
+impl Placement {
+    fn seen_along_z(affine: DAffine3) -> Option<Self> {
+        let world_from_local = DAffine2::from_cols(
+            affine.matrix3.x_axis.truncate(),
+            affine.matrix3.y_axis.truncate(),
+            affine.translation.truncate(),
+        );
+        let local_from_world =
+            world_from_local.matrix2.determinant().is_normal().then(|| world_from_local.inverse());
+        let local_from_world = local_from_world.filter(DAffine2::is_finite)?;
+        Some(Self { world_from_local, local_from_world })
+    }
+
+    /// The point of the world at this point of the terrain.
+    pub(crate) fn point_to_world(&self, point: impl Into<Point>) -> Point {
+        self.world_from_local.transform_point2(DVec2::from(point.into())).into()
+    }
+
+    /// The point of the terrain at this point of the world.
+    pub(crate) fn point_to_local(&self, point: impl Into<Point>) -> Point {
+        self.local_from_world.transform_point2(DVec2::from(point.into())).into()
+    }
+
+    /// The box in the world around this box of the terrain.
+    pub(crate) fn bounds_to_world(&self, bounds: Bounds) -> Bounds {
+        map_bounds(bounds, |corner| self.point_to_world(corner))
+    }
+
+    /// The box of the terrain around this box in the world.
+    pub(crate) fn bounds_to_local(&self, bounds: Bounds) -> Bounds {
+        map_bounds(bounds, |corner| self.point_to_local(corner))
+    }
+
+    /// The map that takes brushes and edits from the world to the terrain.
+    pub(crate) fn affine_to_local(&self) -> Affine {
+        Affine {
+            x_axis: self.local_from_world.matrix2.x_axis.into(),
+            y_axis: self.local_from_world.matrix2.y_axis.into(),
+            translation: self.local_from_world.translation.into(),
+        }
+    }
+
+    /// The area in the world of one square unit of the terrain.
+    pub(crate) fn area_scale(&self) -> f64 {
+        self.world_from_local.matrix2.determinant().abs()
+    }
+}
+
+fn map_bounds(Bounds { min, max }: Bounds, map: impl Fn(Point) -> Point) -> Bounds {
+    Bounds::new(map(min), map(max))
+        .union(Bounds::new(map(Point::new(min.x, max.y)), map(Point::new(max.x, min.y))))
+}

@@ -1,0 +1,47 @@
+//! The darker copy of a terrain that stays behind its craters.
+
+use bevy::prelude::*;
+
+use crate::Terrain;
+use crate::terrain::AwaitingLevel;
+
+/// Draws a darker copy of the untouched [`Terrain`] behind it, so that craters show a back wall,
+/// as in Worms. It is only a picture: nothing collides with it, and pieces do not inherit it.
+///
+/// The copy is taken before explosions are applied, as soon as the terrain holds any solid. After
+/// replacing the terrain with another, call [`retake`](Self::retake).
+#[derive(Component, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+pub struct Backdrop {
+    /// Multiplies the terrain's colours.
+    pub tint: Color,
+    pub(super) shape: Option<Terrain>,
+}
+
+impl Backdrop {
+    /// A backdrop with this [`tint`](Self::tint).
+    pub fn new(tint: impl Into<Color>) -> Self {
+        Self { tint: tint.into(), shape: None }
+    }
+
+    /// Forgets the copy, so that a new one is taken of the terrain as it then is.
+    pub fn retake(&mut self) {
+        self.shape = None;
+    }
+}
+
+impl Default for Backdrop {
+    fn default() -> Self {
+        Self::new(Color::srgb(0.47, 0.45, 0.48))
+    }
+}
+
+pub(super) fn take_backdrops(
+    mut terrains: Query<(&Terrain, &mut Backdrop), Without<AwaitingLevel>>,
+) {
+    for (terrain, mut backdrop) in &mut terrains {
+        if backdrop.shape.is_none() && !terrain.is_empty() {
+            backdrop.shape = Some(terrain.clone());
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Works out the layers of one tile. Nothing here touches the world, so tiles are done in parallel.
+
+use std::hash::{BuildHasher, Hasher};
+
+use bevy::platform::hash::FixedHasher;
+use bevy::prelude::*;
+use bevy_prototype_lyon::prelude::Shape;
+use terrain_core::{Bounds, Edge, Point, Terrain, Tile, TileTracker};
+
+use super::rims::{self, RimMesh, Surfaces};
+use super::shapes::{self, BorderVertices, TileSpace};
+use super::{MeshLayer, Rim, TerrainLook};
+
+/// The part of a look that decides the shapes of meshes. A width of zero draws nothing.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Plan {
+    is_backdrop: bool,
+    band: f64,
+    band_materials: Vec<u8>,
+    scorch: f64,
+    outline: f64,
+}
+
+impl Plan {
+    pub(super) fn for_backdrop() -> Self {
+        Self { is_backdrop: true, ..default() }
+    }
+
+    pub(super) fn for_terrain(look: &TerrainLook, step: f64) -> Self {
+        // A quarter of the smallest tile, so that a rim depends on the eight tiles around at most.
+        let widest = step * 16384.0;
+        let width = |rim: Option<Rim>| {
+            let width = rim.map(|rim| f64::from(rim.width)).filter(|width| *width >= step);
+            width.map_or(0.0, |width| width.min(widest))
+        };
+        Self {
+            is_backdrop: false,
+            band: width(look.band),
+            band_materials: look.band_materials.clone(),
+            scorch: width(look.scorch),
+            outline: width(look.outline),
+        }
+    }
+
+    /// How far outside a tile an edge can still change the tile's meshes. Two scorched strips meet
+    /// across twice their width, and mitres stand out a little further.
+    pub(super) fn reach(&self, step: f64) -> f64 {
+        self.band.max(self.scorch * 2.2) + step
+    }
+}
+
+pub(super) enum Geometry {
+    Shape(Box<Shape>, TileSpace),
+    Mesh(Box<Mesh>),
+}
+
+/// One layer of a tile as it should now be.
+pub(super) struct Built {
+    pub(super) layer: MeshLayer,
+    /// A hash of what the mesh is made from. A layer whose hash is the same keeps its mesh.
+    pub(super) hash: u64,
+    pub(super) geometry: Geometry,
+}
+
+/// Every layer that `tile` has. None of them is empty.
+pub(super) fn build_tile(
+    terrain: &Terrain,
+    tracker: &TileTracker,
+    tile: Tile,
+    plan: &Plan,
+) -> Vec<Built> {
+    let fills = tracker.fill(terrain, tile);
+    if fills.is_empty() {
+        return Vec::new();
+    }
+    let bounds = tracker.bounds(tile);
+    let space = TileSpace::new(bounds);
+    let around: Vec<Edge> = terrain.edges_in(bounds.grown(plan.reach(terrain.step()))).collect();
+    let mut layers = Vec::new();
+
+    let border = BorderVertices::new(bounds, &around);
+    for (material, rings) in fills {
+        let rings: Vec<Vec<Point>> = rings.iter().map(|ring| border.insert_into(ring)).collect();
+        let ring_hashes = rings.iter().map(|ring| hash_points(ring.iter().copied()));
+        layers.push(Built {
+            layer: match plan.is_backdrop {
+                true => MeshLayer::Backdrop(material),
+                false => MeshLayer::Fill(material),
+            },
+            hash: ring_hashes.fold(0, u64::wrapping_add),
+            geometry: Geometry::Shape(Box::new(shapes::fill(&rings, space)), space),
+        });
+    }
+
+    let own: Vec<Edge> = around
+        .iter()
+        .filter(|edge| rims::is_surface(edge) && owns(bounds, edge))
+        .copied()
+        .collect();
+    let has_band = plan.band > 0.0 && own.iter().any(|edge| !rims::is_scorched(edge));
+    let has_scorch = plan.scorch > 0.0 && own.iter().any(rims::is_scorched);
+    if has_band || has_scorch {
+        let surfaces = Surfaces::new(&around, plan.band.max(plan.scorch), terrain.step());
+        if has_band {
+            let mesh = rims::band(&own, &surfaces, plan.band, &plan.band_materials);
+            layers.extend(rim_layer(MeshLayer::Band, mesh));
+        }
+        if has_scorch {
+            let mesh = rims::scorch(|edge| owns(bounds, edge), &surfaces, plan.scorch);
+            layers.extend(rim_layer(MeshLayer::Scorch, mesh));
+        }
+    }
+    if plan.outline > 0.0 && !own.is_empty() {
+        layers.push(Built {
+            layer: MeshLayer::Outline,
+            hash: own.iter().map(hash_edge).fold(0, u64::wrapping_add),
+            geometry: Geometry::Shape(Box::new(shapes::outline(own, plan.outline, space)), space),
+        });
+    }
+    layers
+}
+
+/// Whether the left side of `edge` is in `tile`. No edge crosses a tile's border.
+fn owns(tile: Bounds, edge: &Edge) -> bool {
+    let (middle, left) = ((edge.a + edge.b) * 0.5, (edge.b - edge.a).perp());
+    let within = |value: f64, min: f64, max: f64, left: f64| {
+        (min < value && value < max) || (value == min && left > 0.0) || (value == max && left < 0.0)
+    };
+    within(middle.x, tile.min.x, tile.max.x, left.x)
+        && within(middle.y, tile.min.y, tile.max.y, left.y)
+}
+
+fn rim_layer(layer: MeshLayer, mesh: RimMesh) -> Option<Built> {
+    if mesh.is_empty() {
+        return None;
+    }
+    // A sum, so that the order in which the terrain lists its edges does not count.
+    let vertices = mesh.positions.iter().zip(&mesh.uvs);
+    let hashes =
+        vertices.map(|([x, y, _], [u, _])| FixedHasher.hash_one([x, y, u].map(|n| n.to_bits())));
+    let hash = hashes.fold(0, u64::wrapping_add);
+    Some(Built { layer, hash, geometry: Geometry::Mesh(Box::new(mesh.into_mesh())) })
+}
+
+pub(super) fn hash_edge(edge: &Edge) -> u64 {
+    let ends = hash_points([edge.a, edge.b]);
+    FixedHasher.hash_one((ends, edge.left.0, edge.right.0, edge.surface as u8))
+}
+
+fn hash_points(points: impl IntoIterator<Item = Point>) -> u64 {
+    let mut hasher = FixedHasher.build_hasher();
+    for point in points {
+        hasher.write_u64(point.x.to_bits());
+        hasher.write_u64(point.y.to_bits());
+    }
+    hasher.finish()
+}

@@ -1,0 +1,112 @@
+//! The entities that hold a terrain's meshes.
+//!
+//! They are not children of the terrain. So its `Children` are the game's own, and cloning or
+//! saving it brings no meshes along. In return, its transform, visibility and render layers are
+//! copied to them here.
+
+use bevy::camera::visibility::RenderLayers;
+use bevy::prelude::*;
+use terrain_core::MaterialId;
+
+use super::shapes::TileSpace;
+
+/// Marks an entity that draws one layer of one tile of a terrain. Its `Mesh2d` is in the terrain's
+/// own space.
+///
+/// The plugin spawns and despawns these, and they are not the terrain's children. There is no need
+/// to save them; copies that are cloned or loaded from a saved world are despawned.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TerrainMesh {
+    /// The terrain that is drawn.
+    #[entities]
+    pub terrain: Entity,
+    /// What of it is drawn.
+    #[reflect(ignore, clone, default = "MeshLayer::unknown")]
+    pub layer: MeshLayer,
+}
+
+/// What a [`TerrainMesh`] draws, from back to front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum MeshLayer {
+    /// One material of the [`Backdrop`](crate::Backdrop).
+    Backdrop(MaterialId),
+    /// One material of the terrain.
+    Fill(MaterialId),
+    /// The [`band`](crate::TerrainLook::band).
+    Band,
+    /// The [`scorch`](crate::TerrainLook::scorch).
+    Scorch,
+    /// The [`outline`](crate::TerrainLook::outline).
+    Outline,
+}
+
+impl MeshLayer {
+    fn unknown() -> Self {
+        Self::Fill(MaterialId::AIR)
+    }
+}
+
+/// Tells the plugin's own mesh entities from copies: it is neither cloned nor reflected.
+#[derive(Component)]
+pub(super) struct Genuine;
+
+pub(super) fn despawn_copies(
+    copies: Query<Entity, (With<TerrainMesh>, Without<Genuine>)>,
+    mut commands: Commands,
+) {
+    for entity in &copies {
+        commands.entity(entity).try_despawn();
+    }
+}
+
+/// What a terrain's mesh entities copy from it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Inherited {
+    pub(super) transform: GlobalTransform,
+    pub(super) is_visible: bool,
+    pub(super) layers: RenderLayers,
+}
+
+impl Inherited {
+    /// Gives `entity` whatever differs from `old`, or everything.
+    pub(super) fn copy_to(&self, entity: &mut EntityCommands, old: Option<&Self>) {
+        if old.is_none_or(|old| old.transform != self.transform) {
+            entity.try_insert(self.transform);
+        }
+        if old.is_none_or(|old| old.is_visible != self.is_visible || old.layers != self.layers) {
+            // Visibility has been propagated already in this frame, so its result is set too.
+            let visibility = match self.is_visible {
+                true => (Visibility::Visible, InheritedVisibility::VISIBLE),
+                false => (Visibility::Hidden, InheritedVisibility::HIDDEN),
+            };
+            entity.try_insert((visibility, self.layers.clone()));
+        }
+    }
+}
+
+/// The entities whose shapes lyon turns into meshes in this frame.
+#[derive(Resource, Default)]
+pub(super) struct NewShapes(pub(super) Vec<(Entity, TileSpace)>);
+
+pub(super) fn finish_shapes(
+    mut new_shapes: ResMut<NewShapes>,
+    handles: Query<&Mesh2d>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    for (entity, space) in new_shapes.0.drain(..) {
+        let Ok(handle) = handles.get(entity) else { continue };
+        // The mesh is new in this frame, so the renderer needs no second notice.
+        let Some(mesh) = meshes.get_mut_untracked(handle) else { continue };
+        if mesh.indices().is_some_and(|indices| !indices.is_empty()) {
+            space.finish(mesh);
+        } else {
+            // A speck too small for f32. The renderer logs an error for an empty mesh.
+            meshes.remove(handle);
+            commands.entity(entity).try_despawn();
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The built-in `Material2d`, which draws every layer. Its shader is `terrain.wgsl`.
+
+use bevy::asset::{AssetPath, embedded_asset, embedded_path};
+use bevy::prelude::*;
+use bevy::render::render_resource::AsBindGroup;
+use bevy::shader::ShaderRef;
+use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
+use terrain_core::MaterialId;
+
+use super::{MeshLayer, Rim, TerrainLook};
+
+pub(super) fn add_material_plugin(app: &mut App) {
+    embedded_asset!(app, "terrain.wgsl");
+    app.add_plugins(Material2dPlugin::<Shading>::default());
+}
+
+/// The styles that follow those of [`Pattern`](super::Pattern).
+const BAND: u32 = 16;
+const SCORCH: u32 = 17;
+
+/// The uniforms are all four wide, as WebGL2 wants their size to be a multiple of 16 bytes.
+#[derive(Asset, AsBindGroup, TypePath, Clone, Debug, Default, PartialEq)]
+pub(super) struct Shading {
+    #[uniform(0)]
+    color: Vec4,
+    #[uniform(0)]
+    tint: Vec4,
+    /// The picture's top left corner, and the change of UV with position.
+    #[uniform(0)]
+    picture_map: Vec4,
+    /// The change of the texture's UV with position, pattern units to a terrain unit, and how far
+    /// the layer is lifted along the world's z.
+    #[uniform(0)]
+    scales: Vec4,
+    /// The style, whether there is a texture, and whether there is a picture.
+    #[uniform(0)]
+    switches: UVec4,
+    #[texture(1)]
+    #[sampler(2)]
+    texture: Option<Handle<Image>>,
+    #[texture(3)]
+    #[sampler(4)]
+    picture: Option<Handle<Image>>,
+    is_blended: bool,
+}
+
+impl Shading {
+    /// Images that have not loaded are left out, for Bevy would draw nothing at all.
+    pub(super) fn new(
+        look: &TerrainLook,
+        layer: MeshLayer,
+        backdrop_tint: Color,
+        images: &Assets<Image>,
+    ) -> Self {
+        let (mut shading, lift) = match layer {
+            MeshLayer::Backdrop(material) => {
+                (Self::fill(look, material, backdrop_tint, images), -0.01)
+            }
+            MeshLayer::Fill(material) => (Self::fill(look, material, Color::WHITE, images), 0.0),
+            MeshLayer::Band => (Self::rim(look.band, BAND), 0.002),
+            MeshLayer::Scorch => (Self::rim(look.scorch, SCORCH), 0.004),
+            MeshLayer::Outline => (Self::rim(look.outline, 0), 0.006),
+        };
+        shading.scales.z = reciprocal(look.pattern_scale);
+        shading.scales.w = lift;
+        shading
+    }
+
+    pub(super) fn shows(&self, image: AssetId<Image>) -> bool {
+        self.texture.iter().chain(&self.picture).any(|handle| handle.id() == image)
+    }
+
+    fn fill(look: &TerrainLook, material: MaterialId, tint: Color, images: &Assets<Image>) -> Self {
+        let own = look.material(material);
+        let texture = own.texture.filter(|image| images.contains(image));
+        let picture = look.picture_over(material).filter(|picture| images.contains(&picture.image));
+        let rect = picture.map_or(Rect::default(), |picture| picture.rect);
+        let uv_scale = |size: Vec2| Vec2::new(reciprocal(size.x), -reciprocal(size.y));
+        Self {
+            color: own.color.to_linear().to_vec4(),
+            tint: tint.to_linear().to_vec4(),
+            picture_map: (Vec2::new(rect.min.x, rect.max.y), uv_scale(rect.size())).into(),
+            scales: (uv_scale(own.texture_size), Vec2::ZERO).into(),
+            switches: UVec4::new(
+                own.pattern as u32,
+                texture.is_some().into(),
+                picture.is_some().into(),
+                0,
+            ),
+            texture,
+            picture: picture.map(|picture| picture.image.clone()),
+            is_blended: own.color.alpha() * tint.alpha() < 1.0,
+        }
+    }
+
+    fn rim(rim: Option<Rim>, style: u32) -> Self {
+        Self {
+            color: rim.map_or(Vec4::ZERO, |rim| rim.color.to_linear().to_vec4()),
+            tint: Vec4::ONE,
+            switches: UVec4::new(style, 0, 0, 0),
+            is_blended: true,
+            ..default()
+        }
+    }
+}
+
+/// Zero for a size that has no reciprocal, which keeps NaN out of the shader.
+fn reciprocal(size: f32) -> f32 {
+    if size.is_normal() { size.recip() } else { 0.0 }
+}
+
+impl Material2d for Shading {
+    fn vertex_shader() -> ShaderRef {
+        AssetPath::from_path_buf(embedded_path!("terrain.wgsl")).with_source("embedded").into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        Self::vertex_shader()
+    }
+
+    fn depth_bias(&self) -> f32 {
+        self.scales.w
+    }
+
+    fn alpha_mode(&self) -> AlphaMode2d {
+        if self.is_blended { AlphaMode2d::Blend } else { AlphaMode2d::Opaque }
+    }
+}

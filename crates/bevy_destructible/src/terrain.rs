@@ -1,0 +1,56 @@
+//! The terrain component.
+
+use bevy::prelude::*;
+use terrain_core::{Brush, Error};
+
+/// Destructible ground, in the coordinates of its entity.
+///
+/// It dereferences to [`terrain_core::Terrain`], whose methods work in the terrain's own space.
+/// Edit it, roll it back or replace it directly, or write an [`Explosion`](crate::Explosion) to
+/// edit it in world space: what is drawn follows either way. Only explosions spawn pieces and
+/// write [`TerrainEdited`](crate::TerrainEdited).
+///
+/// The entity may be moved, rotated, scaled, mirrored, parented and cloned. With the `serde`
+/// feature it survives Bevy's world serialization.
+#[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
+#[require(Transform)]
+#[cfg_attr(feature = "render", require(Visibility, crate::TerrainLook))]
+#[reflect(opaque)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(transparent),
+    reflect(Serialize, Deserialize)
+)]
+pub struct Terrain(pub terrain_core::Terrain);
+
+impl Terrain {
+    /// A terrain of [`MaterialId::GROUND`](terrain_core::MaterialId::GROUND) in the shape of `brush`.
+    ///
+    /// # Errors
+    /// If the brush is not valid or is out of range.
+    pub fn from_brush(brush: Brush) -> Result<Self, Error> {
+        terrain_core::Terrain::from_brush(brush).map(Self)
+    }
+
+    /// The terrain that [`to_bytes`](terrain_core::Terrain::to_bytes) saved.
+    ///
+    /// # Errors
+    /// If the snapshot is truncated, corrupt or of a newer version.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        terrain_core::Terrain::from_bytes(bytes).map(Self)
+    }
+}
+
+impl From<terrain_core::Terrain> for Terrain {
+    fn from(terrain: terrain_core::Terrain) -> Self {
+        Self(terrain)
+    }
+}
+
+/// Marks a terrain whose level has not arrived. Explosions wait for it, and are applied in order
+/// once the mark is removed.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(Terrain)]
+pub(crate) struct AwaitingLevel;
