@@ -1,0 +1,134 @@
+//! Apps and terrains that many tests start from.
+
+use bevy::prelude::*;
+use bevy_destructible::prelude::*;
+
+/// An app with no renderer and no assets, as on a server.
+pub fn server_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, TransformPlugin, DestructiblePlugin::default()));
+    ready(app)
+}
+
+/// Finishes the app's plugins, as `App::run` would.
+pub fn ready(mut app: App) -> App {
+    app.finish();
+    app.cleanup();
+    app
+}
+
+pub fn rectangle(left: f32, bottom: f32, right: f32, top: f32) -> Brush {
+    Brush::polygon([(left, bottom), (right, bottom), (right, top), (left, top)].map(Vec2::from))
+}
+
+pub fn block(left: f32, bottom: f32, right: f32, top: f32) -> Terrain {
+    Terrain::from_brush(rectangle(left, bottom, right, top)).unwrap()
+}
+
+/// `terrain`, with the pieces that come loose split off.
+pub fn splitting(mut terrain: Terrain) -> Terrain {
+    terrain.set_piece_rules(PieceRules::new(LoosePieces::Split)).unwrap();
+    terrain
+}
+
+pub fn carve(brush: Brush) -> Explosion {
+    Edit::carve(brush).into()
+}
+
+/// Shorthands for what the tests do to an app.
+pub trait TestApp {
+    fn spawn(&mut self, bundle: impl Bundle) -> Entity;
+    /// Writes the explosion and runs one frame.
+    fn explode(&mut self, explosion: Explosion);
+    fn terrain(&self, entity: Entity) -> &Terrain;
+    fn terrain_mut(&mut self, entity: Entity) -> Mut<'_, Terrain>;
+    /// Removes and returns the messages of one type.
+    fn take<M: Message>(&mut self) -> Vec<M>;
+}
+
+impl TestApp for App {
+    fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.world_mut().spawn(bundle).id()
+    }
+
+    fn explode(&mut self, explosion: Explosion) {
+        self.world_mut().write_message(explosion);
+        self.update();
+    }
+
+    fn terrain(&self, entity: Entity) -> &Terrain {
+        self.world().get(entity).unwrap()
+    }
+
+    fn terrain_mut(&mut self, entity: Entity) -> Mut<'_, Terrain> {
+        self.world_mut().get_mut(entity).unwrap()
+    }
+
+    fn take<M: Message>(&mut self) -> Vec<M> {
+        self.world_mut().resource_mut::<Messages<M>>().drain().collect()
+    }
+}
+
+#[cfg(feature = "render")]
+pub use drawn::*;
+
+#[cfg(feature = "render")]
+mod drawn {
+    use bevy::camera::visibility::VisibilityPlugin;
+    use bevy::math::DVec2;
+    use bevy::mesh::MeshPlugin;
+    use bevy::prelude::*;
+    use bevy_destructible::{DestructiblePlugin, MeshLayer, TerrainMesh};
+
+    /// An app with all that meshes need, but no GPU and no `DestructiblePlugin` yet.
+    pub fn app_with_meshes() -> App {
+        let mut app = App::new();
+        let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
+        app.add_plugins((MinimalPlugins, TransformPlugin, assets, MeshPlugin, VisibilityPlugin))
+            .init_asset::<ColorMaterial>();
+        app
+    }
+
+    /// An app that builds meshes without a GPU.
+    pub fn drawing_app() -> App {
+        let mut app = app_with_meshes();
+        app.add_plugins(DestructiblePlugin::default());
+        super::ready(app)
+    }
+
+    /// One mesh entity, as it is now.
+    #[derive(Clone, Debug)]
+    pub struct Drawn {
+        pub entity: Entity,
+        pub terrain: Entity,
+        pub layer: MeshLayer,
+        pub mesh: AssetId<Mesh>,
+        pub triangles: Vec<[DVec2; 3]>,
+    }
+
+    pub fn drawn(app: &mut App) -> Vec<Drawn> {
+        let mut query = app.world_mut().query::<(Entity, &TerrainMesh, &Mesh2d)>();
+        let meshes = app.world().resource::<Assets<Mesh>>();
+        let describe = |(entity, of, handle): (Entity, &TerrainMesh, &Mesh2d)| {
+            let triangles =
+                meshes.get(handle).expect("every entity has a mesh").triangles().unwrap();
+            let triangles: Vec<_> =
+                triangles.map(|t| t.vertices.map(|v| v.xy().as_dvec2())).collect();
+            assert!(!triangles.is_empty(), "an empty mesh for {of:?}");
+            Drawn { entity, terrain: of.terrain, layer: of.layer, mesh: handle.id(), triangles }
+        };
+        query.iter(app.world()).map(describe).collect()
+    }
+
+    pub fn triangles(app: &mut App, keep: impl Fn(&Drawn) -> bool) -> Vec<[DVec2; 3]> {
+        drawn(app).into_iter().filter(keep).flat_map(|drawn| drawn.triangles).collect()
+    }
+
+    pub fn area(triangles: &[[DVec2; 3]]) -> f64 {
+        triangles.iter().map(|[a, b, c]| (*b - *a).perp_dot(*c - *a).abs() / 2.0).sum()
+    }
+
+    pub fn fill_area(app: &mut App, terrain: Entity) -> f64 {
+        area(&triangles(app, |d| d.terrain == terrain && matches!(d.layer, MeshLayer::Fill(_))))
+    }
+}
