@@ -202,10 +202,11 @@ impl Census {
                 if is_sharper_left(link.a, link.b, next.1.b, best.1.b) { next } else { best }
             });
             let (number, &next) = sharpest.expect(CLOSED);
-            // A ring's turning number is its left turns less its right turns at leftmost points.
-            if link.b < link.a && link.b < next.b {
-                *turning += link.a.orient(link.b, next.b).signum() as i32;
-            }
+            // A ring's turning number is how often it turns through straight down: counter-clockwise
+            // at a leftmost point, less clockwise at a rightmost one.
+            let turn = link.a.orient(link.b, next.b);
+            *turning += i32::from(turn > 0 && link.b < link.a.min(next.b));
+            *turning -= i32::from(turn < 0 && link.b > link.a.max(next.b));
             run.to = number;
             if next.followed {
                 return run;
