@@ -27,6 +27,7 @@ mod error;
 mod grid;
 mod history;
 mod index;
+mod level;
 pub mod limits;
 mod material;
 mod outline;
@@ -51,6 +52,9 @@ pub use edge::Edge;
 pub use edit::{Action, Edit};
 pub use error::Error;
 pub use history::Checkpoint;
+pub use level::{
+    Generator, Level, LevelError, LevelSettings, LevelWarning, MaterialColor, Pixels, Solid,
+};
 pub use material::{Hardness, MaterialId, Surface};
 pub use pieces::{Anchor, LoosePieces, PieceRules};
 pub use point::{Bounds, Point};

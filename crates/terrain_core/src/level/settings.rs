@@ -1,0 +1,163 @@
+//! How an image or a drawing is read.
+
+use super::LevelError;
+use crate::{Hardness, MaterialId, Point};
+
+/// How an image or a drawing becomes terrain.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct LevelSettings {
+    /// Which pixels, or which fills of a drawing, are solid.
+    pub solid: Solid,
+    /// Terrain units for each pixel or SVG user unit. The default is 1. The terrain's grid step
+    /// follows it, so a level in metres is as fine as one in pixels.
+    pub scale: f64,
+    /// The point of the image or page that lies at the origin, as for a sprite: (0, 0) is the
+    /// centre and the default, (-0.5, -0.5) the lower left corner.
+    pub anchor: Point,
+    /// The materials that colours of the mask, or fill colours of a drawing, stand for.
+    pub materials: Vec<MaterialColor>,
+    /// How far each channel of a mask's pixel may be from a colour in `materials`. The default
+    /// is 64. Fill colours of a drawing must match exactly.
+    pub mask_tolerance: u8,
+}
+
+/// Which colours are solid. Under every rule but the first, so is nothing less than half opaque.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Solid {
+    /// Those with at least this alpha, from 0 to 1. The default is one half.
+    Alpha(f32),
+    /// All but the colour key.
+    ColorKey {
+        /// The sRGB colour of air.
+        color: [u8; 3],
+        /// How far each channel may be from it.
+        tolerance: u8,
+    },
+    /// Those with at least this brightness (the luma of the sRGB values), from 0 to 1.
+    Brighter(f32),
+    /// Those with less than this brightness, from 0 to 1.
+    Darker(f32),
+}
+
+/// The material that a colour stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct MaterialColor {
+    /// The sRGB colour.
+    pub color: [u8; 3],
+    /// Its material. [`MaterialId::AIR`] makes holes.
+    pub material: MaterialId,
+    /// The material's hardness.
+    pub hardness: Hardness,
+}
+
+impl Default for LevelSettings {
+    fn default() -> Self {
+        Self {
+            solid: Solid::Alpha(0.5),
+            scale: 1.0,
+            anchor: Point::ZERO,
+            materials: Vec::new(),
+            mask_tolerance: 64,
+        }
+    }
+}
+
+impl LevelSettings {
+    /// Sets [`solid`](Self::solid).
+    #[must_use]
+    pub fn with_solid(self, solid: Solid) -> Self {
+        Self { solid, ..self }
+    }
+
+    /// Sets [`scale`](Self::scale).
+    #[must_use]
+    pub fn with_scale(self, scale: f64) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// Sets [`anchor`](Self::anchor).
+    #[must_use]
+    pub fn with_anchor(self, anchor: impl Into<Point>) -> Self {
+        Self { anchor: anchor.into(), ..self }
+    }
+
+    /// Adds to [`materials`](Self::materials).
+    #[must_use]
+    pub fn with_material(
+        mut self,
+        color: [u8; 3],
+        material: MaterialId,
+        hardness: Hardness,
+    ) -> Self {
+        self.materials.push(MaterialColor { color, material, hardness });
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<(), LevelError> {
+        check_scale(self.scale)?;
+        if !self.anchor.is_finite() {
+            return Err(LevelError::Setting { name: "anchor", expected: "finite" });
+        }
+        match self.solid {
+            Solid::Alpha(limit) | Solid::Brighter(limit) | Solid::Darker(limit)
+                if !(0.0..=1.0).contains(&limit) =>
+            {
+                Err(LevelError::Setting { name: "solid", expected: "a threshold from 0 to 1" })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+pub(super) fn check_scale(scale: f64) -> Result<(), LevelError> {
+    if (1e-4..=1e4).contains(&scale) {
+        Ok(())
+    } else {
+        Err(LevelError::Setting { name: "scale", expected: "from 0.0001 to 10000" })
+    }
+}
+
+impl Solid {
+    /// Writes [`MaterialId::GROUND`] for each solid pixel and [`MaterialId::AIR`] for the others.
+    pub(super) fn classify(self, pixels: &[[u8; 4]], materials: &mut [u8]) {
+        // A loop for each rule, so that the compiler can vectorise it.
+        fn each(pixels: &[[u8; 4]], materials: &mut [u8], is_solid: impl Fn([u8; 4]) -> bool) {
+            for (material, &pixel) in materials.iter_mut().zip(pixels) {
+                *material = if is_solid(pixel) { MaterialId::GROUND.0 } else { MaterialId::AIR.0 };
+            }
+        }
+        let level = |threshold: f32| (threshold * 255.0).ceil() as u32;
+        let luma = |[r, g, b, _]: [u8; 4]| {
+            (54 * u32::from(r) + 183 * u32::from(g) + 19 * u32::from(b)) >> 8
+        };
+        match self {
+            Self::Alpha(threshold) => {
+                let least = level(threshold);
+                each(pixels, materials, |pixel| u32::from_le_bytes(pixel) >> 24 >= least);
+            }
+            Self::ColorKey { color, tolerance } => each(pixels, materials, |[r, g, b, a]| {
+                a >= 128 && color_distance([r, g, b], color) > tolerance
+            }),
+            Self::Brighter(threshold) => {
+                let least = level(threshold);
+                each(pixels, materials, |pixel| pixel[3] >= 128 && luma(pixel) >= least);
+            }
+            Self::Darker(threshold) => {
+                let least = level(threshold);
+                each(pixels, materials, |pixel| pixel[3] >= 128 && luma(pixel) < least);
+            }
+        }
+    }
+}
+
+/// The largest difference in a channel.
+pub(super) fn color_distance(a: [u8; 3], b: [u8; 3]) -> u8 {
+    a[0].abs_diff(b[0]).max(a[1].abs_diff(b[1])).max(a[2].abs_diff(b[2]))
+}

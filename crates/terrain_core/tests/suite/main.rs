@@ -1,0 +1,6 @@
+//! The integration tests of terrain_core, one module a topic.
+
+mod level_generator;
+mod level_image;
+#[cfg(feature = "svg")]
+mod level_svg;
