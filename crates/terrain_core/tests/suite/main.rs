@@ -1,6 +1,9 @@
 //! The integration tests of terrain_core, one module a topic.
 
+mod geometry;
 mod level_generator;
 mod level_image;
 #[cfg(feature = "svg")]
 mod level_svg;
+mod query;
+mod query_character;
