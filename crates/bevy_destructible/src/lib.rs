@@ -29,9 +29,12 @@ mod explosion;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod outcome;
+#[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+pub mod physics;
 mod piece;
 mod placement;
 mod plugin;
+mod query;
 #[cfg(feature = "render")]
 mod render;
 mod terrain;
@@ -42,6 +45,7 @@ pub use gizmos::TerrainGizmos;
 pub use outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
 pub use piece::{InheritOnPieces, TerrainPiece};
 pub use plugin::{DestructiblePlugin, DestructibleSystems};
+pub use query::{TerrainHit, TerrainMovement, TerrainQuery};
 #[cfg(feature = "render")]
 pub use render::{
     Backdrop, MaterialLook, MeshLayer, Pattern, Picture, Rim, TerrainLook, TerrainMesh,
@@ -53,12 +57,22 @@ pub use terrain_core;
 pub mod prelude {
     #[cfg(feature = "gizmos")]
     pub use crate::TerrainGizmos;
+    #[cfg(feature = "avian2d")]
+    pub use crate::physics::TerrainAvianPlugin;
+    #[cfg(feature = "rapier2d")]
+    pub use crate::physics::TerrainRapierPlugin;
+    #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+    pub use crate::physics::{
+        NoColliders, Shockwave, TerrainCollider, TerrainPhysics, TerrainPhysicsSettings,
+    };
     #[cfg(feature = "render")]
     pub use crate::{Backdrop, MaterialLook, Pattern, Picture, Rim, TerrainLook};
     pub use crate::{
         DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, InheritOnPieces,
         Terrain, TerrainEdited, TerrainPiece,
     };
+    pub use crate::{TerrainHit, TerrainQuery};
+    pub use terrain_core::Character;
     pub use terrain_core::{
         Anchor, Bounds, Brush, Edit, Hardness, LoosePieces, MaterialId, PieceRules, Surface,
     };

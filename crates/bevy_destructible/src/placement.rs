@@ -88,6 +88,16 @@ impl Placement {
         }
     }
 
+    /// The map from the terrain to the world, for queries.
+    pub(crate) fn affine_to_world(&self) -> Affine {
+        let DAffine2 { matrix2, translation } = self.world_from_local;
+        Affine {
+            x_axis: matrix2.x_axis.into(),
+            y_axis: matrix2.y_axis.into(),
+            translation: translation.into(),
+        }
+    }
+
     /// The area in the world of one square unit of the terrain.
     pub(crate) fn area_scale(&self) -> f64 {
         self.world_from_local.matrix2.determinant().abs()

@@ -63,6 +63,7 @@ impl Plugin for DestructiblePlugin {
             .configure_sets(PostUpdate, Draw.after(Edit))
             .add_systems(self.schedule, apply_explosions.in_set(Edit));
 
+        crate::query::build(app);
         #[cfg(feature = "render")]
         crate::render::build(app, self.schedule);
         #[cfg(feature = "gizmos")]

@@ -4,9 +4,12 @@ mod explosions;
 mod fixture;
 #[cfg(feature = "render")]
 mod meshes;
+#[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+mod physics;
 mod pieces;
 #[cfg(feature = "render")]
 mod pixels;
+mod queries;
 #[cfg(feature = "render")]
 mod rims;
 mod saving;

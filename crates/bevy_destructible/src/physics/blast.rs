@@ -1,0 +1,94 @@
+//! How explosions push bodies.
+
+use bevy::prelude::*;
+use terrain_core::Action;
+
+use super::TerrainPhysicsSettings;
+use crate::Explosion;
+
+/// Pushes dynamic bodies away from a point. Write one for a push that differs from the
+/// [`BlastPush`], or for one with no crater.
+///
+/// A body gains `speed` at the centre, falling evenly to nothing at `reach`, measured to the box
+/// around the body. That does not depend on its mass, so it needs no tuning for pixels or metres,
+/// but a body more than `reach` across gains less in proportion. One that is not finite does nothing.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
+pub struct Shockwave {
+    /// Where it starts, in world space.
+    pub center: Vec2,
+    /// How far it carries.
+    pub reach: f32,
+    /// The change of speed at the centre.
+    pub speed: f32,
+    /// Whether ground between the centre and the middle of a body shields the body. Falling pieces
+    /// shield nothing.
+    pub shielded: bool,
+}
+
+impl Shockwave {
+    /// A shockwave from which ground shields.
+    pub fn new(center: Vec2, reach: f32, speed: f32) -> Self {
+        Self { center, reach, speed, shielded: true }
+    }
+
+    /// Makes it pass through ground.
+    #[must_use]
+    pub fn through_ground(self) -> Self {
+        Self { shielded: false, ..self }
+    }
+
+    /// The change of velocity of a body within `bounds` whose middle is at `middle`.
+    pub(super) fn kick(&self, bounds: Rect, middle: Vec2) -> Option<Vec2> {
+        let distance = self.center.max(bounds.min).min(bounds.max).distance(self.center);
+        let share =
+            (1.0 - distance / self.reach) * (self.reach / bounds.size().max_element()).min(1.0);
+        let kick = (middle - self.center).normalize_or(Vec2::Y) * self.speed * share;
+        (distance < self.reach && kick.is_finite() && kick != Vec2::ZERO).then_some(kick)
+    }
+}
+
+/// The [`Shockwave`] of every [`Explosion`] that carves. It starts in the middle of the brush, whose
+/// radius is taken to be half its shorter side.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+pub struct BlastPush {
+    /// The speed, in radii a second. 4 by default; 0 turns pushes off.
+    pub strength: f32,
+    /// The reach, in radii. 2 by default.
+    pub reach: f32,
+    /// Whether all dynamic bodies are pushed, and not only pieces. Off by default.
+    pub all_bodies: bool,
+    /// Whether ground shields bodies. On by default.
+    pub shielded: bool,
+}
+
+impl Default for BlastPush {
+    fn default() -> Self {
+        Self { strength: 4.0, reach: 2.0, all_bodies: false, shielded: true }
+    }
+}
+
+/// The shockwaves for the next step, each with whether it pushes only pieces.
+#[derive(Resource, Default)]
+pub(super) struct Blasts(pub(super) Vec<(Shockwave, bool)>);
+
+pub(super) fn collect(
+    mut explosions: MessageReader<Explosion>,
+    mut shockwaves: MessageReader<Shockwave>,
+    settings: Res<TerrainPhysicsSettings>,
+    mut blasts: ResMut<Blasts>,
+) {
+    let BlastPush { strength, reach, all_bodies, shielded } = settings.blast;
+    let carving = explosions.read().filter(|explosion| explosion.edit.action() == Action::Carve);
+    for bounds in carving.filter_map(Explosion::bounds) {
+        let radius = bounds.half_size().min_element();
+        let wave = Shockwave {
+            center: bounds.center(),
+            reach: radius * reach,
+            speed: radius * strength,
+            shielded,
+        };
+        blasts.0.push((wave, !all_bodies));
+    }
+    blasts.0.extend(shockwaves.read().map(|&wave| (wave, false)));
+}

@@ -1,0 +1,152 @@
+//! Exact convex parts of a shape with holes.
+//!
+//! A constrained Delaunay triangulation keeps slivers few. Diagonals are then removed, longest
+//! first, wherever both corners stay convex (Hertel and Mehlhorn). The engines' own decompositions
+//! are approximate and fill cavities.
+
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
+use terrain_core::Point;
+
+use super::frame::Frame;
+
+type Mesh = ConstrainedDelaunayTriangulation<Point2<f64>>;
+
+/// A strictly convex polygon with an area.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Part {
+    pub(super) centroid: Vec2,
+    /// Counter-clockwise, relative to the centroid, which keeps them precise far from the origin.
+    pub(super) corners: Vec<Vec2>,
+    pub(super) area: f32,
+}
+
+/// The parts of the area that `rings` wind around. The rings must not cross.
+pub(super) fn parts(rings: &[Vec<Point>], frame: &Frame) -> Vec<Part> {
+    let Some((mesh, filled)) = triangulate(rings) else { return Vec::new() };
+    let stretched =
+        |polygon: Vec<Point>| polygon.into_iter().map(|corner| frame.stretched(corner)).collect();
+    merge(&mesh, &filled).into_iter().map(stretched).filter_map(Part::new).collect()
+}
+
+/// The triangulation, and which of its faces are filled.
+fn triangulate(rings: &[Vec<Point>]) -> Option<(Mesh, Vec<bool>)> {
+    let mut mesh = Mesh::new();
+    let mut insert = |point: &Point| mesh.insert(Point2::new(point.x, point.y)).ok();
+    let rings: Vec<Vec<_>> =
+        rings.iter().map(|ring| ring.iter().map(&mut insert).collect()).collect::<Option<_>>()?;
+    // What crossing each directed edge from its right to its left adds to the winding number.
+    let mut jumps = vec![0; mesh.num_directed_edges()];
+    for ring in &rings {
+        for (&from, &to) in
+            ring.iter().zip(ring.iter().cycle().skip(1)).filter(|(from, to)| from != to)
+        {
+            for edge in mesh.try_add_constraint(from, to) {
+                jumps[edge.index()] += 1;
+                jumps[edge.rev().index()] -= 1;
+            }
+        }
+    }
+    let mut windings = vec![None; mesh.num_all_faces()];
+    windings[mesh.outer_face().fix().index()] = Some(0);
+    let mut front: Vec<_> = mesh.convex_hull().map(|edge| (edge.rev(), 0)).collect();
+    while let Some((edge, before)) = front.pop() {
+        let winding = &mut windings[edge.face().fix().index()];
+        if winding.is_none() {
+            let here = before + jumps[edge.fix().index()];
+            *winding = Some(here);
+            front.extend([(edge.next().rev(), here), (edge.prev().rev(), here)]);
+        }
+    }
+    let filled =
+        windings.into_iter().map(|winding| winding.is_some_and(|winding| winding != 0)).collect();
+    Some((mesh, filled))
+}
+
+fn merge(mesh: &Mesh, filled: &[bool]) -> Vec<Vec<Point>> {
+    #[derive(Clone, Copy, Default)]
+    struct Link {
+        start: Point,
+        next: usize,
+        previous: usize,
+        /// Whether it borders a polygon that has not been read yet.
+        live: bool,
+    }
+    let mut links = vec![Link::default(); mesh.num_directed_edges()];
+    for edge in mesh.directed_edges() {
+        let Point2 { x, y } = edge.from().position();
+        links[edge.fix().index()] = Link {
+            start: Point::new(x, y),
+            next: edge.next().fix().index(),
+            previous: edge.prev().fix().index(),
+            live: filled[edge.face().fix().index()],
+        };
+    }
+
+    let mut diagonals: Vec<_> = mesh.undirected_edges().map(|edge| edge.as_directed()).collect();
+    diagonals.sort_by(|p, q| q.length_2().total_cmp(&p.length_2()));
+    for diagonal in diagonals {
+        let [one, other] = [diagonal, diagonal.rev()].map(|edge| links[edge.fix().index()]);
+        let joints = [(one.previous, other.next), (other.previous, one.next)];
+        let is_convex = |&(incoming, outgoing): &(usize, usize)| {
+            let (from, corner) = (links[incoming].start, links[outgoing].start);
+            (corner - from).cross(links[links[outgoing].next].start - corner) >= 0.0
+        };
+        if one.live && other.live && joints.iter().all(is_convex) {
+            for (incoming, outgoing) in joints {
+                links[incoming].next = outgoing;
+                links[outgoing].previous = incoming;
+            }
+            links[diagonal.fix().index()].live = false;
+            links[diagonal.rev().fix().index()].live = false;
+        }
+    }
+
+    let mut polygons = Vec::new();
+    for first in 0..links.len() {
+        let (mut at, mut polygon) = (first, Vec::new());
+        while std::mem::take(&mut links[at].live) {
+            polygon.push(links[at].start);
+            at = links[at].next;
+        }
+        polygons.extend((!polygon.is_empty()).then_some(polygon));
+    }
+    polygons
+}
+
+impl Part {
+    /// `None` if the polygon is too thin for `f32` to give it an area.
+    fn new(mut polygon: Vec<DVec2>) -> Option<Self> {
+        let first = polygon[0];
+        let (mut doubled, mut moment) = (0.0, DVec2::ZERO);
+        for pair in polygon[1..].windows(2) {
+            let (a, b) = (pair[0] - first, pair[1] - first);
+            doubled += a.perp_dot(b);
+            moment += (a + b) * a.perp_dot(b);
+        }
+        if doubled < 0.0 {
+            polygon.reverse();
+        }
+        let centroid = (first + moment / (3.0 * doubled)).as_vec2();
+        let mut corners: Vec<Vec2> =
+            polygon.iter().map(|&corner| (corner - centroid.as_dvec2()).as_vec2()).collect();
+        let size = corners.iter().map(|corner| corner.length()).fold(0.0, f32::max);
+        let blur = f64::from(size.max(1.0) * 4.0 * f32::EPSILON);
+        // Rounding can make a corner repeat, or lie on or behind the line between its neighbours.
+        let is_flat = |corners: &[Vec2], at: usize| {
+            let [a, b, c] = [0, 1, 2]
+                .map(|step| corners[(at + corners.len() - 1 + step) % corners.len()].as_dvec2());
+            (b - a).perp_dot(c - a) <= blur * a.distance(c)
+        };
+        while let Some(at) = (0..corners.len()).find(|&at| is_flat(&corners, at)) {
+            corners.remove(at);
+        }
+        let area = (doubled.abs() * 0.5) as f32;
+        (corners.len() >= 3 && area.is_normal() && centroid.is_finite()).then_some(Self {
+            centroid,
+            corners,
+            area,
+        })
+    }
+}

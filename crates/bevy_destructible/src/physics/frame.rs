@@ -1,0 +1,56 @@
+//! Splits a terrain's placement into what a rigid body can do and what it cannot.
+//!
+//! Engines scale shapes along the axes only, lose the side that is solid when they mirror, and
+//! cannot shear. So all of that is worked into the vertices, and the engine only moves and turns.
+
+use bevy::math::{DMat2, DVec2};
+use bevy::prelude::*;
+use terrain_core::{Bounds, Point};
+
+use crate::placement::Placement;
+
+/// A placement as a stretch followed by a pose.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Frame {
+    pub(super) pose: Isometry2d,
+    pub(super) stretch: DMat2,
+}
+
+impl Frame {
+    /// Like `GlobalTransform`, which the engines read, this takes a mirror to be along x.
+    pub(super) fn new(placement: &Placement) -> Self {
+        let map = placement.world_from_local;
+        let x_axis = map.matrix2.x_axis.normalize() * map.matrix2.determinant().signum();
+        let turn = DMat2::from_cols(x_axis, x_axis.perp());
+        let rotation = Rot2 { cos: x_axis.x as f32, sin: x_axis.y as f32 };
+        Self {
+            pose: Isometry2d::new(map.translation.as_vec2(), rotation),
+            stretch: turn.transpose() * map.matrix2,
+        }
+    }
+
+    /// Whether the stretches are the same but for the rounding of `f32` rotations.
+    pub(super) fn has_stretch(&self, other: DMat2) -> bool {
+        let close = |a: DVec2, b: DVec2| a.distance(b) <= a.length() * 1e-6;
+        close(self.stretch.x_axis, other.x_axis) && close(self.stretch.y_axis, other.y_axis)
+    }
+
+    pub(super) fn transform(&self) -> Transform {
+        let rotation = Quat::from_rotation_z(self.pose.rotation.as_radians());
+        Transform::from_translation(self.pose.translation.extend(0.0)).with_rotation(rotation)
+    }
+
+    pub(super) fn stretched(&self, local: Point) -> DVec2 {
+        self.stretch * DVec2::from(local)
+    }
+
+    pub(super) fn world_bounds(&self, Bounds { min, max }: Bounds) -> Rect {
+        let corners = [min, max, Point::new(min.x, max.y), Point::new(max.x, min.y)];
+        let corners = corners.map(|corner| self.pose * self.stretched(corner).as_vec2());
+        corners.into_iter().fold(Rect::EMPTY, |rect, corner| rect.union_point(corner))
+    }
+}
+
+pub(super) fn overlap(a: Rect, b: Rect) -> bool {
+    a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
+}

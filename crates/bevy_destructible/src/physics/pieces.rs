@@ -1,0 +1,188 @@
+//! Turns pieces into dynamic bodies, and keeps their number bounded.
+
+use bevy::ecs::world::DeferredWorld;
+use bevy::math::DVec2;
+use bevy::prelude::*;
+use terrain_core::Point;
+
+use super::TerrainPhysicsSettings;
+use super::colliders::{Carrier, Surveyed, Tracked};
+use super::engine::{Engine, Velocity};
+use super::frame::{Frame, overlap};
+use crate::placement::Placement;
+use crate::{Terrain, TerrainPiece};
+
+/// A piece was despawned to keep within the [`TerrainPhysicsSettings`].
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PieceRemoved {
+    /// The piece, which no longer exists.
+    pub piece: Entity,
+    /// Where it was, in world space.
+    pub bounds: Rect,
+    /// Its area in the world.
+    pub area: f32,
+    /// Why it was removed.
+    pub cause: RemovalCause,
+}
+
+/// Why a piece was removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RemovalCause {
+    /// It was smaller than [`min_piece_area`](TerrainPhysicsSettings::min_piece_area).
+    TooSmall,
+    /// It was the smallest of more than [`max_pieces`](TerrainPhysicsSettings::max_pieces).
+    TooMany,
+    /// It left the [`world_bounds`](TerrainPhysicsSettings::world_bounds).
+    LeftTheWorld,
+}
+
+/// How a terrain moves. On a piece that is not a body yet, how its parent moved when it broke off.
+#[derive(Component, Clone, Copy, Default)]
+pub(super) struct Motion {
+    pub(super) velocity: Velocity,
+    /// The point that has this velocity, in the terrain's space, which its pieces share.
+    pub(super) at: Point,
+}
+
+impl Motion {
+    pub(super) fn velocity_at(self, point: Point, placement: &Placement) -> Velocity {
+        let Velocity { linear, angular } = self.velocity;
+        let lever = placement.world_from_local.transform_vector2(DVec2::from(point - self.at));
+        Velocity { linear: linear + lever.as_vec2().perp() * angular, angular }
+    }
+
+    fn of<E: Engine>(world: &World, terrain: Entity) -> Option<Self> {
+        if let Some(&unreleased) = world.get::<Self>(terrain) {
+            return Some(unreleased);
+        }
+        let body = Carrier::of::<E>(world, terrain)?.body;
+        let center = || world.get_resource::<Tracked<E>>()?.terrains.get(&terrain)?.center_of_mass;
+        let origin = || {
+            let to_local = world.get::<GlobalTransform>(terrain)?.affine().inverse();
+            let origin =
+                to_local.transform_point3(world.get::<GlobalTransform>(body)?.translation());
+            origin.is_finite().then_some(origin.xy().into())
+        };
+        Some(Self { velocity: E::velocity(world.entity(body)), at: center().or_else(origin)? })
+    }
+}
+
+/// By the next physics step the parent may be gone.
+pub(super) fn note_parent_motion<E: Engine>(add: On<Add, TerrainPiece>, mut world: DeferredWorld) {
+    let parent = world.get::<TerrainPiece>(add.entity).map(|piece| piece.parent);
+    let motion = parent.and_then(|parent| Motion::of::<E>(&world, parent)).unwrap_or_default();
+    world.commands().entity(add.entity).try_insert(motion);
+}
+
+/// Makes a new piece a dynamic body, unless the game has made it a body already.
+pub(super) fn release<E: Engine>(
+    world: &mut World,
+    entity: Entity,
+    placement: &mut Placement,
+) -> Option<Motion> {
+    let motion = *world.get::<Motion>(entity)?;
+    world.entity_mut(entity).remove::<Motion>();
+    if E::is_dynamic(world.entity(entity)).is_some() {
+        return None;
+    }
+    // An engine writes a body's rotation back to its `Transform`. That keeps the shape only under a
+    // parent that is scaled evenly, and with any mirror along x.
+    let transform = world.get::<Transform>(entity).copied().unwrap_or_default();
+    let above = |node: &Entity| world.get::<ChildOf>(*node).map(ChildOf::parent);
+    let ancestors = || {
+        std::iter::successors(above(&entity), above)
+            .take(4096)
+            .filter_map(|node| world.get::<Transform>(node))
+    };
+    let is_even = |transform: &Transform| {
+        transform.scale.min_element() > 0.0
+            && transform.scale.x == transform.scale.y
+            && is_flat(transform)
+    };
+    let stays = ancestors().all(is_even) && Carrier::of::<E>(world, entity).is_none();
+    let global = ancestors().fold(GlobalTransform::from(transform), |below, above| *above * below);
+    if !(stays && is_flat(&transform) && transform.scale.y > 0.0 && transform.scale.z > 0.0) {
+        let frame = Frame::new(placement);
+        let scale = DVec2::new(frame.stretch.x_axis.x, frame.stretch.y_axis.y);
+        let mut upright = frame.transform().with_scale(scale.as_vec2().extend(1.0));
+        upright.translation.z = global.translation().z;
+        world
+            .entity_mut(entity)
+            .remove::<ChildOf>()
+            .insert((upright, GlobalTransform::from(upright)));
+        let matrix = &mut placement.world_from_local.matrix2;
+        matrix.y_axis = matrix.y_axis.reject_from(matrix.x_axis);
+        placement.local_from_world = placement.world_from_local.inverse();
+    } else {
+        world.entity_mut(entity).insert(global);
+    }
+    E::make_dynamic(&mut world.entity_mut(entity));
+    Some(motion)
+}
+
+/// Whether it turns about z only.
+fn is_flat(transform: &Transform) -> bool {
+    transform.rotation.x == 0.0 && transform.rotation.y == 0.0
+}
+
+/// Despawns the pieces that the settings have no room for, and hands on the other terrains.
+pub(super) fn cull<E: Engine>(
+    In(mut terrains): In<Vec<Surveyed>>,
+    world: &mut World,
+) -> Vec<Surveyed> {
+    let (unit, settings) =
+        (E::length_unit(world), world.resource::<TerrainPhysicsSettings>().clone());
+    let mut pieces = Vec::new();
+    for Surveyed { entity, placement, changed } in &terrains {
+        let node = world.entity(*entity);
+        let is_new = node.contains::<Motion>();
+        if node.contains::<TerrainPiece>()
+            && E::is_dynamic(node).unwrap_or(is_new)
+            && let Some(terrain) = node.get::<Terrain>()
+        {
+            let known = world.resource::<Tracked<E>>().terrains.get(entity).filter(|_| !changed);
+            let bounds = known.map_or_else(|| terrain.bounds(), |colliders| colliders.bounds);
+            let bounds = Frame::new(placement).world_bounds(bounds.unwrap_or_default());
+            let area = (terrain.area() * placement.area_scale()) as f32;
+            pieces.push(PieceRemoved {
+                piece: *entity,
+                bounds,
+                area,
+                cause: RemovalCause::TooMany,
+            });
+            // What it broke off may have been dynamic, or destroyed before it ever had colliders.
+            if is_new {
+                let ground = &mut world.resource_mut::<Tracked<E>>().ground;
+                *ground = ground.union(bounds);
+            }
+        }
+    }
+
+    let ground = world.resource::<Tracked<E>>().ground;
+    let limits = settings
+        .world_bounds
+        .unwrap_or(ground.inflate((2.0 * ground.size().max_element()).max(20.0 * unit)));
+    let min_area = settings.min_piece_area.unwrap_or((0.04 * unit).powi(2));
+    pieces.sort_by(|p, q| q.area.total_cmp(&p.area));
+    let mut room = settings.max_pieces;
+    for piece in pieces {
+        let cause = if piece.area < min_area || piece.area == 0.0 {
+            RemovalCause::TooSmall
+        } else if !overlap(piece.bounds, limits) {
+            RemovalCause::LeftTheWorld
+        } else if room == 0 {
+            RemovalCause::TooMany
+        } else {
+            room -= 1;
+            continue;
+        };
+        if let Ok(entity) = world.get_entity_mut(piece.piece) {
+            entity.despawn();
+            world.write_message(PieceRemoved { cause, ..piece });
+        }
+    }
+    terrains.retain(|terrain| world.get_entity(terrain.entity).is_ok());
+    terrains
+}

@@ -1,0 +1,114 @@
+//! What users can tune.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use terrain_core::MaterialId;
+
+use super::BlastPush;
+
+/// Friction, restitution and density for the materials of the terrain that it is put on. Pieces
+/// inherit it.
+///
+/// A material that is not named takes the engine's `Friction` and `Restitution` from the terrain's
+/// entity, or else the engine's defaults, and a density of 1. A value that is negative or not
+/// finite, or a density of 0, is ignored with a warning.
+///
+/// ```
+/// # use bevy_destructible::prelude::*;
+/// const ICE: MaterialId = MaterialId(2);
+/// let physics = TerrainPhysics::default().with_friction(ICE, 0.02).with_density(ICE, 0.9);
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+pub struct TerrainPhysics {
+    materials: BTreeMap<u8, MaterialPhysics>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+pub(super) struct MaterialPhysics {
+    pub(super) friction: Option<f32>,
+    pub(super) restitution: Option<f32>,
+    density: Option<f32>,
+}
+
+impl MaterialPhysics {
+    pub(super) fn density(self) -> f32 {
+        self.density.unwrap_or(1.0)
+    }
+}
+
+impl TerrainPhysics {
+    /// Sets a material's coefficient of friction.
+    #[must_use]
+    pub fn with_friction(mut self, material: MaterialId, friction: f32) -> Self {
+        self.materials.entry(material.0).or_default().friction = checked("friction", friction, 0.0);
+        self
+    }
+
+    /// Sets how much a material bounces, from 0 to 1.
+    #[must_use]
+    pub fn with_restitution(mut self, material: MaterialId, restitution: f32) -> Self {
+        self.materials.entry(material.0).or_default().restitution =
+            checked("restitution", restitution, 0.0);
+        self
+    }
+
+    /// Sets a material's mass per square unit of the world.
+    #[must_use]
+    pub fn with_density(mut self, material: MaterialId, density: f32) -> Self {
+        self.materials.entry(material.0).or_default().density =
+            checked("density", density, f32::MIN_POSITIVE);
+        self
+    }
+
+    pub(super) fn of(&self, material: MaterialId) -> MaterialPhysics {
+        self.materials.get(&material.0).copied().unwrap_or_default()
+    }
+}
+
+fn checked(name: &str, value: f32, least: f32) -> Option<f32> {
+    let valid = value.is_finite() && value >= least;
+    if !valid {
+        warn!("a {name} of {value} is not valid and is ignored");
+    }
+    valid.then_some(value)
+}
+
+/// Leaves a terrain and its pieces out of physics, as for scenery.
+#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
+#[reflect(Component, Clone, Debug, Default)]
+pub struct NoColliders;
+
+/// Limits on falling pieces, and what explosions do to bodies. It may be changed at any time.
+#[derive(Resource, Clone, Debug, PartialEq, Reflect)]
+#[reflect(Resource, Clone, Debug, Default, PartialEq)]
+pub struct TerrainPhysicsSettings {
+    /// How many pieces may be dynamic bodies at once. The smallest go first. 128 by default.
+    pub max_pieces: usize,
+    /// Pieces with a smaller area in the world are removed. `None`, the default, stands for a
+    /// square of 4 cm by the engine's length unit: 16 at 100 pixels a metre.
+    pub min_piece_area: Option<f32>,
+    /// Pieces wholly outside this box are removed. `None`, the default, stands for the box around
+    /// all ground that there has been, grown on every side by twice its longer side or 20 metres,
+    /// whichever is more.
+    pub world_bounds: Option<Rect>,
+    /// How explosions that carve push bodies. By default they push pieces only.
+    pub blast: BlastPush,
+    /// Whether a dynamic body whose middle is inside ground is lifted to the nearest open air.
+    /// Collision layers are respected. On by default; turn it off if collision hooks let bodies
+    /// pass through ground.
+    pub lift_buried_bodies: bool,
+}
+
+impl Default for TerrainPhysicsSettings {
+    fn default() -> Self {
+        Self {
+            max_pieces: 128,
+            min_piece_area: None,
+            world_bounds: None,
+            blast: BlastPush::default(),
+            lift_buried_bodies: true,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! One suite of physics tests, run headless on each real engine that is enabled.
+
+mod engines;
+mod ground;
+mod pieces;
+
+use std::marker::PhantomData;
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use bevy_destructible::physics::{TerrainCollider, TerrainPhysicsSettings};
+use bevy_destructible::prelude::*;
+use engines::Engine;
+
+/// Makes each generic function a test for each engine.
+macro_rules! on_each_engine {
+    ($($test:ident),* $(,)?) => {
+        #[cfg(feature = "avian2d")]
+        mod avian {
+            $(#[test] fn $test() { super::$test::<crate::physics::engines::avian::Avian>() })*
+        }
+        #[cfg(feature = "rapier2d")]
+        mod rapier {
+            $(#[test] fn $test() { super::$test::<crate::physics::engines::rapier::Rapier>() })*
+        }
+    };
+}
+use on_each_engine;
+
+const STEP: f32 = 1.0 / 60.0;
+const GRAVITY: f32 = 981.0;
+
+/// An app in pixels, 100 to the metre, that takes one physics step in each update.
+struct Lab<E> {
+    app: App,
+    engine: PhantomData<E>,
+}
+
+impl<E: Engine> Lab<E> {
+    fn new() -> Self {
+        let mut app = App::new();
+        let step = Duration::from_secs_f32(STEP);
+        app.add_plugins((MinimalPlugins, TransformPlugin, DestructiblePlugin::default()))
+            .insert_resource(TimeUpdateStrategy::ManualDuration(step))
+            .insert_resource(Time::<Fixed>::from_duration(step));
+        E::install(&mut app);
+        app.finish();
+        app.cleanup();
+        app.update();
+        Self { app, engine: PhantomData }
+    }
+
+    fn world(&mut self) -> &mut World {
+        self.app.world_mut()
+    }
+
+    fn settings(&mut self) -> Mut<'_, TerrainPhysicsSettings> {
+        self.world().resource_mut()
+    }
+
+    fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.world().spawn(bundle).id()
+    }
+
+    fn run(&mut self, steps: usize) {
+        for _ in 0..steps {
+            self.app.update();
+        }
+    }
+
+    /// A crate 20 wide.
+    fn spawn_box(&mut self, x: f32, y: f32) -> Entity {
+        self.spawn((E::dynamic(), E::cuboid(Vec2::splat(20.0)), Transform::from_xyz(x, y, 0.0)))
+    }
+
+    fn spawn_ball(&mut self, x: f32, y: f32, radius: f32) -> Entity {
+        self.spawn((E::dynamic(), E::ball(radius), Transform::from_xyz(x, y, 0.0)))
+    }
+
+    fn insert(&mut self, entity: Entity, bundle: impl Bundle) {
+        self.world().entity_mut(entity).insert(bundle);
+    }
+
+    fn position(&self, entity: Entity) -> Vec2 {
+        self.app.world().get::<GlobalTransform>(entity).unwrap().translation().xy()
+    }
+
+    fn velocity(&self, entity: Entity) -> (Vec2, f32) {
+        E::velocity(self.app.world(), entity)
+    }
+
+    fn is_asleep(&self, entity: Entity) -> bool {
+        E::is_asleep(self.app.world(), entity)
+    }
+
+    fn edit(&mut self, terrain: Entity, edit: Edit) {
+        assert!(!self.world().get_mut::<Terrain>(terrain).unwrap().edit(&edit).unwrap().is_miss());
+    }
+
+    /// Sends an explosion, and runs until one physics step has followed it.
+    fn explode(&mut self, explosion: impl Into<Explosion>) {
+        self.world().write_message(explosion.into());
+        self.run(E::UPDATES_TO_FIRST_STEP);
+    }
+
+    fn all<C: Component>(&mut self) -> Vec<Entity> {
+        self.world().query_filtered::<Entity, With<C>>().iter(self.app.world()).collect()
+    }
+
+    fn colliders_of(&mut self, terrain: Entity) -> Vec<Entity> {
+        let mut all = self.all::<TerrainCollider>();
+        all.retain(|&entity| {
+            self.app.world().get::<TerrainCollider>(entity).unwrap().terrain == terrain
+        });
+        all
+    }
+}
+
+fn block(left: f32, bottom: f32, right: f32, top: f32) -> Brush {
+    Brush::polygon([(left, bottom), (right, bottom), (right, top), (left, top)].map(Vec2::from))
+}
+
+/// Solid below y = 0.
+fn floor() -> Terrain {
+    Terrain::from_brush(block(-700.0, -600.0, 700.0, 0.0)).unwrap()
+}

@@ -1,0 +1,134 @@
+//! Queries in world space, over terrains that are placed in every way.
+
+use bevy::ecs::system::RunSystemOnce;
+use bevy::prelude::*;
+use bevy_destructible::prelude::*;
+
+const ROCK: MaterialId = MaterialId(2);
+
+/// A server: no `TransformPlugin`, so `GlobalTransform` never changes.
+fn server() -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, DestructiblePlugin::default()));
+    app
+}
+
+fn square(side: f32) -> Terrain {
+    Terrain::from_brush(Brush::rectangle(Vec2::ZERO, Vec2::splat(side), 0.0)).unwrap()
+}
+
+fn ask<T: 'static>(
+    app: &mut App,
+    question: impl Fn(&TerrainQuery) -> T + Send + Sync + 'static,
+) -> T {
+    app.world_mut().run_system_once(move |terrain: TerrainQuery| question(&terrain)).unwrap()
+}
+
+#[test]
+fn queries_name_the_nearest_terrain() {
+    let mut app = server();
+    let far = app.world_mut().spawn((square(20.0), Transform::from_xyz(200.0, 0.0, 0.0))).id();
+    let mut rock = square(20.0);
+    rock.edit(&Edit::paint(Brush::circle(Vec2::ZERO, 50.0), ROCK)).unwrap();
+    let near = app.world_mut().spawn((rock, Transform::from_xyz(100.0, 0.0, 0.0))).id();
+
+    let hit =
+        ask(&mut app, |terrain| terrain.ray_cast(Vec2::ZERO, Vec2::X, f32::INFINITY)).unwrap();
+    assert_eq!(
+        (hit.entity, hit.distance, hit.normal, hit.material),
+        (near, 90.0, Vec2::NEG_X, ROCK)
+    );
+    let hit = ask(&mut app, |terrain| terrain.ground_below(Vec2::new(195.0, 50.0), 100.0)).unwrap();
+    assert_eq!((hit.entity, hit.point), (far, Vec2::new(195.0, 10.0)));
+    assert_eq!(ask(&mut app, |terrain| terrain.solid_at(Vec2::new(95.0, 5.0))), Some((near, ROCK)));
+    assert_eq!(ask(&mut app, |terrain| terrain.material_at(Vec2::ZERO)), MaterialId::AIR);
+    assert_eq!(
+        ask(&mut app, |terrain| terrain.overlapping_circle(Vec2::new(180.0, 0.0), 11.0)),
+        Some(far)
+    );
+    let triangle = [Vec2::new(50.0, -50.0), Vec2::new(150.0, -50.0), Vec2::new(100.0, 90.0)];
+    assert_eq!(ask(&mut app, move |terrain| terrain.overlapping_polygon(&triangle)), Some(near));
+}
+
+#[test]
+fn circles_stay_round_on_stretched_turned_and_mirrored_terrain() {
+    for scale in [Vec2::new(4.0, 0.5), Vec2::new(-4.0, 0.5), Vec2::new(4.0, -0.5)] {
+        let mut app = server();
+        let pose = Transform::from_xyz(30.0, 70.0, 0.0).with_rotation(Quat::from_rotation_z(0.4));
+        let parent = app.world_mut().spawn(pose).id();
+        app.world_mut().spawn((
+            square(100.0),
+            Transform::from_scale(scale.extend(1.0)),
+            ChildOf(parent),
+        ));
+        let at = move |x, y| pose.transform_point(Vec3::new(x, y, 0.0)).xy();
+        let up = pose.up().xy();
+
+        ask(&mut app, move |terrain| {
+            let hit = terrain.circle_cast(at(0.0, 125.0), 10.0, -up, 500.0).unwrap();
+            assert!((hit.distance - 90.0).abs() < 1e-3 && hit.normal.distance(up) < 1e-5);
+            let corner = terrain.closest_point(at(203.0, 29.0), 50.0).unwrap();
+            assert!(
+                (corner.distance - 5.0).abs() < 1e-3
+                    && corner.point.distance(at(200.0, 25.0)) < 1e-3
+            );
+            assert!(terrain.overlaps_circle(at(203.0, 29.0), 5.01));
+            assert!(!terrain.overlaps_circle(at(203.0, 29.0), 4.99));
+            // Before stretching, the nearest way out is to the side.
+            assert!(terrain.push_out(at(160.0, 5.0), 10.0).unwrap().distance(up * 30.0) < 0.01);
+            assert!((terrain.area_of(MaterialId::GROUND) - 20_000.0).abs() < 0.1);
+
+            let worm = Character::new(8.0);
+            let landed = terrain.move_and_slide(&worm, at(0.0, 60.0), Vec2::new(0.0, -100.0));
+            let walked = terrain.move_and_slide(&worm, landed.position, Vec2::new(50.0, -1.0));
+            assert!((walked.position - landed.position).distance(-up.perp() * 50.0) < 0.01);
+            assert!(walked.ground.unwrap().normal.distance(up) < 1e-5);
+            let places =
+                terrain.standing_places(&worm, Rect::new(-100.0, -500.0, 100.0, 500.0), 30.0);
+            assert_eq!(places.len(), 7);
+            assert!(places.iter().all(|&place| ((place - at(0.0, 33.0)).dot(up)).abs() < 0.01));
+        });
+    }
+}
+
+#[test]
+fn character_walks_from_one_terrain_onto_another_in_a_system_that_moves_transforms() {
+    #[derive(Component)]
+    struct Worm(Option<Entity>);
+
+    let mut app = server();
+    app.world_mut().spawn((square(100.0), Transform::from_xyz(0.0, -50.0, 0.0)));
+    let second = app.world_mut().spawn((square(100.0), Transform::from_xyz(90.0, -47.0, 0.0))).id();
+    let worm = app.world_mut().spawn((Worm(None), Transform::from_xyz(0.0, 8.0, 0.0))).id();
+    app.add_systems(Update, |terrain: TerrainQuery, worm: Single<(&mut Worm, &mut Transform)>| {
+        let (mut worm, mut transform) = worm.into_inner();
+        let moved = terrain.move_and_slide(
+            &Character::new(8.0),
+            transform.translation.xy(),
+            Vec2::new(1.0, -1.0),
+        );
+        transform.translation = moved.position.extend(0.0);
+        worm.0 = Some(moved.ground.unwrap().entity);
+    });
+    for _ in 0..100 {
+        app.update();
+    }
+    assert_eq!(app.world().get::<Worm>(worm).unwrap().0, Some(second));
+    let position = app.world().get::<Transform>(worm).unwrap().translation;
+    assert!(position.x > 98.0 && (position.y - 11.0).abs() < 0.01, "{position}");
+}
+
+#[test]
+fn queries_follow_moves_and_skip_flat_and_filtered_terrains() {
+    let mut app = server();
+    let entity = app.world_mut().spawn(square(20.0)).id();
+    app.world_mut().spawn((square(1000.0), Transform::from_scale(Vec3::ZERO)));
+    app.world_mut().get_mut::<Transform>(entity).unwrap().translation.x = 300.0;
+    app.update();
+    assert_eq!(
+        ask(&mut app, |terrain| terrain.closest_point(Vec2::ZERO, 1e9)).unwrap().distance,
+        290.0
+    );
+    let filtered = |terrain: TerrainQuery<With<Name>>| terrain.closest_point(Vec2::ZERO, 1e9);
+    assert_eq!(app.world_mut().run_system_once(filtered).unwrap(), None);
+}
