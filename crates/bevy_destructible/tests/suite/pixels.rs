@@ -8,7 +8,8 @@ use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
-use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+use bevy::render::render_resource::{Extent3d, PollType, TextureDimension, TextureFormat};
+use bevy::render::renderer::RenderDevice;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
@@ -86,8 +87,11 @@ impl Studio {
                 *slot.lock().unwrap() = Some(captured.image.clone())
             },
         );
-        let image = (0..1000).find_map(|_| {
+        let image = (0..20).find_map(|_| {
             self.app.update();
+            // With no window to wait for, frames would pile up in the driver until memory ran out.
+            let device = self.app.world().resource::<RenderDevice>();
+            device.poll(PollType::wait_indefinitely()).unwrap();
             result.lock().unwrap().take()
         });
         Photo(image.expect("the screenshot arrives"))
