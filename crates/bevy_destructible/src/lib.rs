@@ -28,6 +28,8 @@ mod editing;
 mod explosion;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+#[cfg(feature = "levels")]
+mod level;
 mod outcome;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 pub mod physics;
@@ -42,6 +44,10 @@ mod terrain;
 pub use explosion::Explosion;
 #[cfg(feature = "gizmos")]
 pub use gizmos::TerrainGizmos;
+#[cfg(feature = "levels")]
+pub use level::{
+    Level, LevelFailed, LevelLoadError, LevelLoaded, LevelLoader, LevelLoaderSettings, TerrainLevel,
+};
 pub use outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
 pub use piece::{InheritOnPieces, TerrainPiece};
 pub use plugin::{DestructiblePlugin, DestructibleSystems};
@@ -71,9 +77,14 @@ pub mod prelude {
         DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, InheritOnPieces,
         Terrain, TerrainEdited, TerrainPiece,
     };
+    #[cfg(feature = "levels")]
+    pub use crate::{Level, LevelFailed, LevelLoaded, LevelLoaderSettings, TerrainLevel};
     pub use crate::{TerrainHit, TerrainQuery};
     pub use terrain_core::Character;
     pub use terrain_core::{
-        Anchor, Bounds, Brush, Edit, Hardness, LoosePieces, MaterialId, PieceRules, Surface,
+        Anchor, Bounds, Brush, Edit, Generator, Hardness, LoosePieces, MaterialId, PieceRules,
+        Surface,
     };
+    #[cfg(feature = "levels")]
+    pub use terrain_core::{LevelSettings, Solid};
 }

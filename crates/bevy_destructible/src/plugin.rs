@@ -68,10 +68,15 @@ impl Plugin for DestructiblePlugin {
         crate::render::build(app, self.schedule);
         #[cfg(feature = "gizmos")]
         crate::gizmos::build(app);
+        #[cfg(feature = "levels")]
+        crate::level::build(app, self.schedule);
     }
 
-    #[cfg(feature = "render")]
+    #[cfg(any(feature = "render", feature = "levels"))]
     fn finish(&self, app: &mut App) {
+        #[cfg(feature = "levels")]
+        crate::level::build(app, self.schedule);
+        #[cfg(feature = "render")]
         crate::render::finish(app);
     }
 }

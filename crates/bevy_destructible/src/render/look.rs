@@ -132,6 +132,12 @@ impl TerrainLook {
         self.materials.sort_by_key(|(id, _)| *id);
     }
 
+    /// Takes away the look that `material` was given.
+    #[cfg(feature = "levels")]
+    pub(crate) fn clear_material(&mut self, material: MaterialId) {
+        self.materials.retain(|(id, _)| *id != material.0);
+    }
+
     /// Whether `material` has been given a look of its own.
     pub fn has_material(&self, material: MaterialId) -> bool {
         self.own_look(material).is_some()

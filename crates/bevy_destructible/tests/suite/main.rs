@@ -2,6 +2,10 @@
 
 mod explosions;
 mod fixture;
+#[cfg(feature = "levels")]
+mod level;
+#[cfg(feature = "levels")]
+mod level_collections;
 #[cfg(feature = "render")]
 mod meshes;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]

@@ -1,0 +1,71 @@
+//! Why a level did not load.
+
+use std::path::PathBuf;
+
+use terrain_core::LevelError;
+
+/// Why a level could not be read. Its message gives the whole cause.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LevelLoadError {
+    /// The file could not be opened or read.
+    #[error("the file cannot be read: {0}")]
+    Unreadable(String),
+    /// The file has no bytes.
+    #[error("the file is empty")]
+    EmptyFile,
+    /// The file is of another format, or is an SVG file without the `svg` feature.
+    #[error("the file is {0}")]
+    Format(&'static str),
+    /// The PNG file is damaged.
+    #[error("the PNG file is corrupt or cut short: {0}")]
+    Png(String),
+    /// The pixels of an `Image` cannot be read.
+    #[error("the image's pixels cannot be read: {0}")]
+    Image(String),
+    /// There is not enough memory for the pixels.
+    #[error("there is no memory for the image's {0} bytes")]
+    OutOfMemory(usize),
+    /// A mask was given for a drawing.
+    #[error("an SVG level cannot have a mask; its fill colours give its materials")]
+    MaskOnDrawing,
+    /// The fault is in the mask.
+    #[error("in its mask: {0}")]
+    Mask(Box<Self>),
+    /// The fault is in this file.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// The fault.
+        cause: Box<Self>,
+    },
+    /// The file was read, but cannot be made into terrain.
+    #[error(transparent)]
+    Level(#[from] LevelError),
+}
+
+impl LevelLoadError {
+    pub(super) fn unreadable(cause: impl ToString) -> Self {
+        Self::Unreadable(cause.to_string())
+    }
+
+    pub(super) fn in_file(self, path: impl Into<PathBuf>) -> Self {
+        Self::File { path: path.into(), cause: Box::new(self) }
+    }
+
+    pub(super) fn in_mask(self) -> Self {
+        Self::Mask(Box::new(self))
+    }
+
+    /// Adds the mask's path, if the fault is the mask's.
+    pub(super) fn naming_mask(self, path: Option<impl Into<PathBuf>>) -> Self {
+        match (self, path) {
+            (Self::Mask(cause), Some(path)) => cause.in_file(path).in_mask(),
+            (error @ Self::Level(LevelError::MaskSize { .. }), Some(path)) => {
+                error.in_file(path).in_mask()
+            }
+            (error, _) => error,
+        }
+    }
+}

@@ -1,0 +1,314 @@
+//! Levels through the asset server, from files and from images.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
+use bevy_destructible::prelude::*;
+use bevy_destructible::terrain_core::{Level as CoreLevel, LevelWarning};
+use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const GREEN: [u8; 4] = [0, 255, 0, 255];
+const BEDROCK: MaterialId = MaterialId(5);
+
+fn png(width: u32, height: u32, color: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let rgba: Vec<u8> = (0..width * height).flat_map(|i| color(i % width, i / width)).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(&rgba).unwrap();
+    file
+}
+
+/// 40 x 20 pixels, solid in the bottom `rows`.
+fn ground(rows: u32) -> Vec<u8> {
+    png(40, 20, |_, y| if y >= 20 - rows { GREEN } else { [0; 4] })
+}
+
+fn masked(mask: &str) -> LevelLoaderSettings {
+    let level =
+        LevelSettings::default().with_material([255, 0, 0], BEDROCK, Hardness::Indestructible);
+    LevelLoaderSettings::from(level).with_mask(mask)
+}
+
+/// An app with no window and an asset folder of its own.
+struct Game {
+    app: App,
+    folder: PathBuf,
+}
+
+impl Game {
+    fn new(name: &str) -> Self {
+        let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("levels").join(name);
+        std::fs::remove_dir_all(&folder).ok();
+        std::fs::create_dir_all(folder.join("maps")).unwrap();
+        let assets = AssetPlugin {
+            file_path: folder.to_string_lossy().into(),
+            watch_for_changes_override: Some(false),
+            ..default()
+        };
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, DestructiblePlugin::default(), assets));
+        app.init_asset::<Image>().finish();
+        Self { app, folder }
+    }
+
+    fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.folder.join(path), bytes).unwrap();
+    }
+
+    fn server(&self) -> &AssetServer {
+        self.app.world().resource()
+    }
+
+    fn spawn(&mut self, path: &'static str, settings: LevelLoaderSettings) -> Entity {
+        let level = settings.load(self.server(), path);
+        self.app.world_mut().spawn(TerrainLevel(level)).id()
+    }
+
+    /// Runs until a level has loaded or failed.
+    fn wait(&mut self) -> Result<(), String> {
+        let start = Instant::now();
+        while start.elapsed() < Duration::from_secs(60) {
+            self.app.update();
+            let world = self.app.world_mut();
+            if let Some(failure) = world.resource_mut::<Messages<LevelFailed>>().drain().next() {
+                return Err(failure.cause);
+            }
+            if world.resource_mut::<Messages<LevelLoaded>>().drain().next().is_some() {
+                return Ok(());
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        panic!("the level neither loaded nor failed");
+    }
+
+    fn get<C: Component>(&self, entity: Entity) -> &C {
+        self.app.world().get(entity).unwrap()
+    }
+
+    fn area(&self, entity: Entity) -> f64 {
+        self.get::<Terrain>(entity).area()
+    }
+
+    /// Carves 4 x 4 units under the origin.
+    fn dig(&mut self) {
+        let brush = Brush::rectangle(Vec2::new(0.0, -5.0), Vec2::splat(4.0), 0.0);
+        self.app.world_mut().write_message(Explosion::from(Edit::carve(brush)));
+    }
+}
+
+#[test]
+fn a_png_loads_with_its_mask_whatever_its_extension() {
+    let mut game = Game::new("mask");
+    game.write("maps/ISLAND.PNG", ground(10));
+    game.write("maps/mask.png", png(40, 20, |x, _| if x < 10 { RED } else { GREEN }));
+    let entity = game.spawn("maps/ISLAND.PNG", masked("mask.png"));
+    game.wait().unwrap();
+    let terrain = game.get::<Terrain>(entity);
+    assert_eq!(terrain.bounds(), Some(Bounds::new((-20.0, -10.0), (20.0, 0.0))));
+    assert_eq!([terrain.area(), terrain.area_of(BEDROCK)], [400.0, 100.0]);
+    assert_eq!(terrain.hardness(BEDROCK), Hardness::Indestructible);
+    let direct = Level::from_file(game.folder.join("maps/ISLAND.PNG"), &masked("mask.png"));
+    assert_eq!(direct.unwrap().terrain, *terrain);
+}
+
+#[test]
+fn a_meta_file_gives_the_settings() {
+    let mut game = Game::new("meta");
+    game.write("a.png", ground(10));
+    game.write(
+        "a.png.meta",
+        r#"(meta_format_version: "1.0", asset: Load(
+            loader: "bevy_destructible::LevelLoader",
+            settings: (level: (scale: 2.0, materials: [(color: (255, 0, 0), material: (5), hardness: Indestructible)])),
+        ))"#,
+    );
+    let level = game.server().load("a.png");
+    let entity = game.app.world_mut().spawn(TerrainLevel(level)).id();
+    game.wait().unwrap();
+    assert_eq!(game.area(entity), 1600.0);
+    assert_eq!(game.get::<Terrain>(entity).hardness(BEDROCK), Hardness::Indestructible);
+}
+
+#[test]
+fn an_explosion_sent_while_loading_is_applied_on_arrival_and_stays() {
+    let mut game = Game::new("waiting");
+    let handle = game.app.world().resource::<Assets<Level>>().reserve_handle();
+    let entity = game.app.world_mut().spawn(TerrainLevel(handle.clone())).id();
+    game.dig();
+    (0..5).for_each(|_| game.app.update());
+    let level = Level::from_bytes(&ground(10), None, &default()).unwrap();
+    game.app.world_mut().resource_mut::<Assets<Level>>().insert(&handle, level).unwrap();
+    game.wait().unwrap();
+    (0..5).for_each(|_| game.app.update());
+    assert_eq!(game.area(entity), 384.0);
+}
+
+#[test]
+fn a_reload_replaces_the_solid_and_keeps_the_games_rules() {
+    let mut game = Game::new("reload");
+    game.write("a.png", ground(10));
+    let entity = game.spawn("a.png", default());
+    let mut terrain = game.app.world_mut().get_mut::<Terrain>(entity).unwrap();
+    terrain.set_hardness(MaterialId(9), Hardness::Indestructible).unwrap();
+    game.dig();
+    game.wait().unwrap();
+    assert_eq!(game.area(entity), 384.0);
+
+    game.write("a.png", ground(15));
+    game.server().reload("a.png");
+    game.wait().unwrap();
+    assert_eq!(game.area(entity), 600.0);
+    assert_eq!(game.get::<Terrain>(entity).hardness(MaterialId(9)), Hardness::Indestructible);
+}
+
+#[test]
+fn inserting_the_level_again_restarts_it_but_cloning_does_not() {
+    let mut game = Game::new("restart");
+    game.write("a.png", ground(10));
+    let entity = game.spawn("a.png", default());
+    game.dig();
+    game.wait().unwrap();
+    let level = game.get::<TerrainLevel>(entity).clone();
+    let clone = game.app.world_mut().entity_mut(entity).clone_and_spawn();
+    game.app.world_mut().entity_mut(entity).insert(level);
+    game.wait().unwrap();
+    assert_eq!([game.area(entity), game.area(clone)], [400.0, 384.0]);
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_cause_either_way_of_loading() {
+    let mut game = Game::new("errors");
+    let whole = ground(10);
+    game.write("good.png", &whole);
+    game.write("good2.png", &whole);
+    game.write("zero.png", []);
+    game.write("cut.png", &whole[..whole.len() / 2]);
+    game.write("text.png", "hello");
+    game.write("small.png", png(3, 3, |_, _| RED));
+    game.write("wide.png", png(CoreLevel::MAX_SIDE + 1, 1, |_, _| RED));
+    for (path, settings, causes) in [
+        ("missing.png", default(), &["missing.png"][..]),
+        ("zero.png", default(), &["empty"]),
+        ("cut.png", default(), &["cut short"]),
+        ("text.png", default(), &["neither a PNG"]),
+        ("wide.png", default(), &["32769 x 1", "limit"]),
+        ("good.png", masked("small.png"), &["small.png", "3 x 3", "40 x 20"]),
+        ("good2.png", masked("gone.png"), &["mask", "gone.png"]),
+    ] {
+        let direct = Level::from_file(game.folder.join(path), &settings).unwrap_err().to_string();
+        game.spawn(path, settings);
+        for message in [direct, game.wait().unwrap_err()] {
+            assert!(causes.iter().chain([&path]).all(|part| message.contains(part)), "{message}");
+        }
+    }
+    game.spawn("../outside.png", default());
+    assert!(game.wait().unwrap_err().contains("outside the asset folder"));
+}
+
+#[test]
+fn a_level_that_failed_arrives_once_its_file_is_mended() {
+    let mut game = Game::new("mended");
+    game.write("a.png", []);
+    let entity = game.spawn("a.png", default());
+    game.dig();
+    game.wait().unwrap_err();
+    game.write("a.png", ground(10));
+    game.server().reload("a.png");
+    game.wait().unwrap();
+    assert_eq!(game.area(entity), 400.0);
+}
+
+#[test]
+fn no_damage_to_a_png_file_panics() {
+    let whole = ground(10);
+    let load = |bytes: &[u8]| Level::from_bytes(bytes, None, &default()).map(|l| l.terrain.area());
+    for at in 0..whole.len() {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 0x41;
+        for damaged in [&whole[..at], &flipped] {
+            assert!(matches!(load(damaged), Err(_) | Ok(400.0)), "byte {at}");
+        }
+    }
+}
+
+#[test]
+fn an_empty_level_loads_with_a_warning() {
+    let level = Level::from_bytes(&ground(0), None, &default()).unwrap();
+    assert_eq!((level.terrain.area(), level.warnings), (0.0, vec![LevelWarning::Empty]));
+}
+
+#[test]
+fn images_of_any_uncompressed_format_are_traced() {
+    let size = Extent3d { width: 4, height: 2, depth_or_array_layers: 1 };
+    for (format, bytes) in [
+        (TextureFormat::Rgba8UnormSrgb, 4),
+        (TextureFormat::Bgra8Unorm, 4),
+        (TextureFormat::R8Unorm, 1),
+        (TextureFormat::R16Uint, 2),
+        (TextureFormat::Rgba16Unorm, 8),
+        (TextureFormat::Rgba32Float, 16),
+    ] {
+        let mut image =
+            Image::new(size, TextureDimension::D2, vec![0; 8 * bytes], format, default());
+        image.set_color_at(3, 0, Color::WHITE).unwrap();
+        let settings = LevelSettings::default().with_solid(Solid::Brighter(0.5));
+        let level = Level::from_image(&image, None, &settings).unwrap();
+        assert_eq!(level.terrain.bounds(), Some(Bounds::new((1.0, 0.0), (2.0, 1.0))), "{format:?}");
+        image.data = None;
+        assert!(Level::from_image(&image, None, &settings).is_err());
+    }
+}
+
+#[cfg(feature = "render")]
+#[test]
+fn the_picture_lies_upright_on_the_terrain_and_the_games_look_is_kept() {
+    let mut game = Game::new("picture");
+    game.write("a.png", png(40, 20, |x, y| if x < 10 && y < 5 { RED } else { GREEN }));
+    let entity = game.spawn("a.png", default());
+    game.app.world_mut().entity_mut(entity).insert(TerrainLook::bare().with_band(Rim::SNOW));
+    game.wait().unwrap();
+    let color_at = |game: &Game, x, y| {
+        let (look, images) = (game.get::<TerrainLook>(entity), game.app.world().resource());
+        look.color_at(MaterialId::GROUND, Vec2::new(x, y), images).to_srgba().to_u8_array()
+    };
+    assert_eq!(
+        [(-10.1, 5.1), (-9.9, 5.1), (-10.1, 4.9)].map(|(x, y)| color_at(&game, x, y)),
+        [RED, GREEN, GREEN]
+    );
+
+    game.app.world_mut().get_mut::<TerrainLook>(entity).unwrap().outline = Some(Rim::OUTLINE);
+    game.write("a.png", png(40, 20, |_, _| RED));
+    game.server().reload("a.png");
+    game.wait().unwrap();
+    assert_eq!(color_at(&game, 0.0, 0.0), RED);
+    let look = game.get::<TerrainLook>(entity);
+    assert_eq!((look.band, look.outline), (Some(Rim::SNOW), Some(Rim::OUTLINE)));
+}
+
+#[cfg(all(feature = "render", feature = "svg"))]
+#[test]
+fn fill_colours_are_drawn_until_another_level_takes_over() {
+    let mut game = Game::new("fills");
+    game.write(
+        "A.SVG",
+        "\u{feff}<svg viewBox='0 0 9 9'>\r\n<rect width='4' height='4' fill='red'/></svg>",
+    );
+    game.write("b.png", ground(10));
+    let entity = game.spawn("A.SVG", default());
+    game.wait().unwrap();
+    assert_eq!(game.area(entity), 16.0);
+    assert_eq!(
+        game.get::<TerrainLook>(entity).color(MaterialId::GROUND),
+        Color::srgb(1.0, 0.0, 0.0)
+    );
+
+    game.app.world_mut().get_mut::<TerrainLook>(entity).unwrap().outline = None;
+    let next = TerrainLevel(game.server().load("b.png"));
+    game.app.world_mut().entity_mut(entity).insert(next);
+    game.wait().unwrap();
+    let look = game.get::<TerrainLook>(entity);
+    assert!(look.picture.is_some() && !look.has_material(MaterialId::GROUND));
+}
