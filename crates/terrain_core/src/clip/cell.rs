@@ -41,7 +41,6 @@ pub(super) struct Fragment {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Source {
     pub position: u32,
-    pub links: u32,
     /// Its fragments and the joints between them that are yet to be found unchanged. If none is
     /// left, the edge stays as it was.
     pub unconfirmed: u32,
@@ -269,7 +268,7 @@ impl Fragment {
 
 impl Source {
     fn new(position: u32, links: usize) -> Self {
-        Self { position, links: links as u32, unconfirmed: 2 * links as u32 - 1 }
+        Self { position, unconfirmed: 2 * links as u32 - 1 }
     }
 
     pub fn stays(&self) -> bool {

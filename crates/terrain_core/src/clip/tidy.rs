@@ -58,17 +58,15 @@ impl Tidy {
             if !in_line || before.sides != after.sides || at.is_on_wall() {
                 continue;
             }
-            let kept = [before, after].map(|fragment| {
-                sources.get(fragment.source as usize).filter(|source| source.stays())
-            });
-            if kept.iter().all(Option::is_some)
-                || kept.iter().flatten().any(|source| source.links > 1)
-            {
-                continue;
-            }
-            for source in [before.source, after.source] {
-                if let Some(source) = sources.get_mut(source as usize) {
-                    source.unconfirmed = 1;
+            if before.source != after.source {
+                let stays = |source: u32| sources.get(source as usize).is_some_and(Source::stays);
+                if stays(before.source) && stays(after.source) {
+                    continue;
+                }
+                for source in [before.source, after.source] {
+                    if let Some(source) = sources.get_mut(source as usize) {
+                        source.unconfirmed = 1;
+                    }
                 }
             }
             fragments[first].alive = false;

@@ -7,3 +7,13 @@ mod level_image;
 mod level_svg;
 mod query;
 mod query_character;
+
+mod clipping;
+mod materials;
+mod oracle;
+mod pieces;
+mod refusals;
+mod saving;
+#[path = "../scenes/mod.rs"]
+mod scenes;
+mod tiles;

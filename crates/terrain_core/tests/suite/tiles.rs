@@ -1,0 +1,82 @@
+use std::collections::BTreeMap;
+
+use terrain_core::{Brush, Edit, Terrain, Tile, TileTracker};
+
+use crate::oracle::{self, ground, seeds};
+use crate::scenes::{Dice, Lattice};
+
+#[test]
+fn tiles_rebuilt_as_reported_add_up_to_the_terrain() {
+    for seed in seeds(150) {
+        let dice = &mut Dice(seed);
+        let (lattice, mut terrain, mut tracker) =
+            (Lattice::random(dice), Terrain::new(), TileTracker::default());
+        let (mut built, mut earlier) = (BTreeMap::new(), (terrain.checkpoint(), terrain.clone()));
+        for _ in 0..12 {
+            match dice.below(12) {
+                0 => terrain.roll_back(earlier.0).unwrap(),
+                1 => terrain = earlier.1.clone(),
+                2 => earlier = (terrain.checkpoint(), terrain.clone()),
+                _ => (0..=dice.below(2))
+                    .for_each(|_| drop(terrain.edit(&lattice.edit(dice)).unwrap())),
+            }
+            for tile in tracker.update(&terrain) {
+                built.insert(
+                    tile,
+                    (tracker.fill(&terrain, tile), tracker.edges(&terrain, tile).len()),
+                );
+            }
+            built.retain(|_, (fill, _)| !fill.is_empty());
+            assert!(built.keys().copied().eq(tracker.tiles()), "seed {seed}");
+            assert!(
+                built.iter().all(|(&tile, (fill, _))| *fill == tracker.fill(&terrain, tile)),
+                "seed {seed}"
+            );
+            assert_eq!(
+                built.values().map(|tile| tile.1).sum::<usize>(),
+                terrain.vertex_count(),
+                "seed {seed}"
+            );
+            for (material, area) in terrain.areas() {
+                let rings = built
+                    .values()
+                    .flat_map(|tile| &tile.0)
+                    .filter(|fill| fill.0 == material)
+                    .flat_map(|fill| &fill.1);
+                assert_eq!(
+                    oracle::area(&oracle::plain(rings.map(Vec::as_slice))),
+                    area,
+                    "seed {seed}"
+                );
+                let polygons = tracker.tiles().flat_map(|tile| tracker.polygons(&terrain, tile));
+                assert_eq!(
+                    polygons
+                        .filter(|shape| shape.0 == material)
+                        .map(|shape| shape.1.area())
+                        .sum::<f64>(),
+                    area,
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn only_tiles_that_changed_are_reported() {
+    let (mut terrain, mut tracker) = (ground(0.0, 0.0, 1024.0, 1024.0), TileTracker::default());
+    assert_eq!(tracker.update(&terrain).len(), 16);
+    terrain.edit(&Edit::carve(Brush::capsule([200.0, 400.0], [400.0, 200.0], 5.0))).unwrap();
+    assert_eq!(
+        tracker.update(&terrain),
+        [Tile { x: 0, y: 1 }, Tile { x: 1, y: 0 }, Tile { x: 1, y: 1 }]
+    );
+    assert_eq!(tracker.update(&Terrain::from_bytes(&terrain.to_bytes()).unwrap()), []);
+}
+
+#[test]
+fn vast_solid_gets_larger_tiles() {
+    let (terrain, mut tracker) = (ground(0.0, 0.0, 100_000.0, 100_000.0), TileTracker::default());
+    let tiles = tracker.update(&terrain);
+    assert_eq!((tiles.len(), tracker.bounds(tiles[0]).size().x), (196 * 196, 512.0));
+}
