@@ -42,10 +42,10 @@ impl Material2d for Lava {
 
 fn looks(assets: &AssetServer, lava: Handle<Lava>) -> [(&'static str, TerrainLook); 6] {
     let texture = |path: &'static str| MaterialLook::texture(assets.load(path), Vec2::splat(128.0));
-    let frozen = |color| MaterialLook::color(color).with_pattern(Pattern::Stone);
+    let stone = |color| MaterialLook::color(color).with_pattern(Pattern::Stone);
     let snow = TerrainLook::default()
-        .with_material(SOIL, frozen(Color::srgb(0.5, 0.68, 0.82)).with_pattern(Pattern::Layers))
-        .with_material(ROCK, frozen(Color::srgb(0.3, 0.38, 0.52)))
+        .with_material(SOIL, stone(Color::srgb(0.36, 0.56, 0.76)).with_pattern(Pattern::Layers))
+        .with_material(ROCK, stone(Color::srgb(0.25, 0.3, 0.45)))
         .with_band(Rim::SNOW)
         .with_scorch(Rim::new(Color::srgba(0.9, 0.97, 1.0, 0.7), 9.0));
     let flat = TerrainLook::bare()
@@ -57,7 +57,7 @@ fn looks(assets: &AssetServer, lava: Handle<Lava>) -> [(&'static str, TerrainLoo
         .with_band(None);
     let picture = Rect::from_center_size(Vec2::ZERO, Vec2::new(384.0, 256.0));
     let custom = TerrainLook::default()
-        .with_material(SOIL, frozen(Color::srgb(0.25, 0.22, 0.24)))
+        .with_material(SOIL, stone(Color::srgb(0.33, 0.29, 0.3)))
         .with_material(ROCK, MaterialLook::custom(lava))
         .with_band(None);
     [

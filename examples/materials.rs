@@ -26,8 +26,17 @@ fn spawn_ground(mut commands: Commands) -> Result {
     ground.edit(&Edit::paint(hills(10.0, 35.0, 0.5), CLAY))?;
     ground.edit(&Edit::paint(hills(-100.0, 30.0, 1.4), ROCK))?;
     for (x, y) in [(-470.0, -200.0), (-160.0, -190.0), (130.0, -160.0), (420.0, -210.0)] {
-        let vein = Brush::capsule([x - 35.0, y], [x + 35.0, y + x / 20.0], 20.0);
-        ground.edit(&Edit::paint(vein, ORE).only([ROCK]))?;
+        let vein = [
+            (-62.0, -6.0),
+            (-24.0, -26.0),
+            (8.0, -12.0),
+            (40.0, -21.0),
+            (68.0, 9.0),
+            (20.0, 24.0),
+            (-18.0, 13.0),
+        ];
+        let place = |corner| Vec2::new(x, y) + Vec2::from_angle(x).rotate(Vec2::from(corner));
+        ground.edit(&Edit::paint(Brush::polygon(vein.map(place)), ORE).only([ROCK]))?;
     }
     ground.edit(&Edit::paint(hills(-295.0, 14.0, 3.0), BEDROCK))?;
 

@@ -232,6 +232,10 @@ impl Editor<'_, '_, '_> {
         let Some(bounds) = change.bounds.map(|bounds| placement.bounds_to_world(bounds)) else {
             return;
         };
+        let bounds = Rect::from_corners(bounds.min.into(), bounds.max.into());
+        // A changed edge may run far past the brush, but only keeping has an effect out there.
+        let brush = explosion.bounds().filter(|_| explosion.edit.action() != Action::Keep);
+        let bounds = brush.map_or(bounds, |brush| bounds.intersect(brush));
 
         let mut pieces = Vec::new();
         if target.solid.terrain().piece_rules().loose == LoosePieces::Split {
@@ -251,7 +255,7 @@ impl Editor<'_, '_, '_> {
             terrain,
             explosion: explosion.clone(),
             explosion_id: id,
-            bounds: Rect::from_corners(bounds.min.into(), bounds.max.into()),
+            bounds,
             pieces,
             change,
             placement,

@@ -18,7 +18,7 @@ pub struct TerrainEdited {
     pub explosion: Explosion,
     /// What `MessageWriter::write` returned for that explosion.
     pub explosion_id: MessageId<Explosion>,
-    /// A box around what changed, in world space.
+    /// A box around what the brush changed, in world space. Pieces may reach beyond it.
     pub bounds: Rect,
     /// The [`TerrainPiece`](crate::TerrainPiece) entities that were split off.
     pub pieces: Vec<Entity>,

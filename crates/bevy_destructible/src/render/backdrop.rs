@@ -32,7 +32,7 @@ impl Backdrop {
 
 impl Default for Backdrop {
     fn default() -> Self {
-        Self::new(Color::srgb(0.47, 0.45, 0.48))
+        Self::new(Color::srgb(0.53, 0.52, 0.56))
     }
 }
 

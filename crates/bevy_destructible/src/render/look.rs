@@ -225,7 +225,7 @@ impl Rim {
     /// A white band.
     pub const SNOW: Self = Self::new(Color::srgb(0.93, 0.96, 1.0), 20.0);
     /// The default scorch.
-    pub const SCORCH: Self = Self::new(Color::srgba(0.09, 0.055, 0.04, 0.9), 12.0);
+    pub const SCORCH: Self = Self::new(Color::srgba(0.09, 0.055, 0.04, 0.88), 15.0);
     /// The default outline.
     pub const OUTLINE: Self = Self::new(Color::srgb(0.15, 0.11, 0.09), 2.0);
 

@@ -112,20 +112,19 @@ impl From<Srgba> for MaterialLook {
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
 pub enum Pattern {
-    // `terrain.wgsl` knows these by their numbers.
     /// None.
     #[default]
-    Flat = 0,
+    Flat,
     /// A faint mottling.
-    Grain = 1,
+    Grain,
     /// Mottling and pebbles.
-    Soil = 2,
+    Soil,
     /// Wavy layers of sediment.
-    Layers = 3,
+    Layers,
     /// Boulders with dark joints.
-    Stone = 4,
+    Stone,
     /// Small bright facets.
-    Crystals = 5,
+    Crystals,
 }
 
 /// A user's `Material2d` with its type erased, so that no plugin has to be added for it.

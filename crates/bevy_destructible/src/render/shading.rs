@@ -1,25 +1,55 @@
 //! The built-in `Material2d`, which draws every layer. Its shader is `terrain.wgsl`.
 
 use bevy::asset::{AssetPath, embedded_asset, embedded_path};
+use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::prelude::*;
-use bevy::render::render_resource::AsBindGroup;
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::ShaderRef;
-use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dPlugin};
+use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin};
 use terrain_core::MaterialId;
 
-use super::{MeshLayer, Rim, TerrainLook};
+use super::{MeshLayer, Pattern, Rim, TerrainLook};
 
 pub(super) fn add_material_plugin(app: &mut App) {
     embedded_asset!(app, "terrain.wgsl");
     app.add_plugins(Material2dPlugin::<Shading>::default());
 }
 
-/// The styles that follow those of [`Pattern`](super::Pattern).
-const BAND: u32 = 16;
-const SCORCH: u32 = 17;
+/// Which version of the shader to use.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    /// The shader definition that chooses the pattern or the rim.
+    style: Option<&'static str>,
+    has_texture: bool,
+    has_picture: bool,
+}
+
+impl From<&Shading> for Variant {
+    fn from(shading: &Shading) -> Self {
+        Self {
+            style: shading.style,
+            has_texture: shading.texture.is_some(),
+            has_picture: shading.picture.is_some(),
+        }
+    }
+}
+
+fn style_of(pattern: Pattern) -> Option<&'static str> {
+    match pattern {
+        Pattern::Flat => None,
+        Pattern::Grain => Some("GRAIN"),
+        Pattern::Soil => Some("SOIL"),
+        Pattern::Layers => Some("LAYERS"),
+        Pattern::Stone => Some("STONE"),
+        Pattern::Crystals => Some("CRYSTALS"),
+    }
+}
 
 /// The uniforms are all four wide, as WebGL2 wants their size to be a multiple of 16 bytes.
 #[derive(Asset, AsBindGroup, TypePath, Clone, Debug, Default, PartialEq)]
+#[bind_group_data(Variant)]
 pub(super) struct Shading {
     #[uniform(0)]
     color: Vec4,
@@ -32,15 +62,13 @@ pub(super) struct Shading {
     /// the layer is lifted along the world's z.
     #[uniform(0)]
     scales: Vec4,
-    /// The style, whether there is a texture, and whether there is a picture.
-    #[uniform(0)]
-    switches: UVec4,
     #[texture(1)]
     #[sampler(2)]
     texture: Option<Handle<Image>>,
     #[texture(3)]
     #[sampler(4)]
     picture: Option<Handle<Image>>,
+    style: Option<&'static str>,
     is_blended: bool,
 }
 
@@ -57,9 +85,9 @@ impl Shading {
                 (Self::fill(look, material, backdrop_tint, images), -0.01)
             }
             MeshLayer::Fill(material) => (Self::fill(look, material, Color::WHITE, images), 0.0),
-            MeshLayer::Band => (Self::rim(look.band, BAND), 0.002),
-            MeshLayer::Scorch => (Self::rim(look.scorch, SCORCH), 0.004),
-            MeshLayer::Outline => (Self::rim(look.outline, 0), 0.006),
+            MeshLayer::Band => (Self::rim(look.band, Some("BAND")), 0.002),
+            MeshLayer::Scorch => (Self::rim(look.scorch, Some("SCORCH")), 0.004),
+            MeshLayer::Outline => (Self::rim(look.outline, None), 0.006),
         };
         shading.scales.z = reciprocal(look.pattern_scale);
         shading.scales.w = lift;
@@ -81,23 +109,18 @@ impl Shading {
             tint: tint.to_linear().to_vec4(),
             picture_map: (Vec2::new(rect.min.x, rect.max.y), uv_scale(rect.size())).into(),
             scales: (uv_scale(own.texture_size), Vec2::ZERO).into(),
-            switches: UVec4::new(
-                own.pattern as u32,
-                texture.is_some().into(),
-                picture.is_some().into(),
-                0,
-            ),
+            style: style_of(own.pattern),
             texture,
             picture: picture.map(|picture| picture.image.clone()),
             is_blended: own.color.alpha() * tint.alpha() < 1.0,
         }
     }
 
-    fn rim(rim: Option<Rim>, style: u32) -> Self {
+    fn rim(rim: Option<Rim>, style: Option<&'static str>) -> Self {
         Self {
             color: rim.map_or(Vec4::ZERO, |rim| rim.color.to_linear().to_vec4()),
             tint: Vec4::ONE,
-            switches: UVec4::new(style, 0, 0, 0),
+            style,
             is_blended: true,
             ..default()
         }
@@ -116,6 +139,19 @@ impl Material2d for Shading {
 
     fn fragment_shader() -> ShaderRef {
         Self::vertex_shader()
+    }
+
+    fn specialize(
+        descriptor: &mut RenderPipelineDescriptor,
+        _layout: &MeshVertexBufferLayoutRef,
+        key: Material2dKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let Variant { style, has_texture, has_picture } = key.bind_group_data;
+        let names = [style, has_texture.then_some("TEXTURE"), has_picture.then_some("PICTURE")];
+        if let Some(fragment) = &mut descriptor.fragment {
+            fragment.shader_defs.extend(names.into_iter().flatten().map(Into::into));
+        }
+        Ok(())
     }
 
     fn depth_bias(&self) -> f32 {

@@ -1,5 +1,7 @@
 // Draws every layer of a terrain. Everything is a function of the position in the terrain's own
 // space, so nothing swims after a cut, slides on a moving piece or shows a tile's border.
+//
+// Each style is compiled apart, since software renderers and some phones pay for every branch.
 
 #import bevy_sprite::{mesh2d_functions, mesh2d_view_bindings::view}
 
@@ -19,16 +21,7 @@ struct Shading {
     tint: vec4<f32>,
     picture_map: vec4<f32>,
     scales: vec4<f32>,
-    switches: vec4<u32>,
 }
-
-const GRAIN: u32 = 1u;
-const SOIL: u32 = 2u;
-const LAYERS: u32 = 3u;
-const STONE: u32 = 4u;
-const CRYSTALS: u32 = 5u;
-const BAND: u32 = 16u;
-const SCORCH: u32 = 17u;
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> shading: Shading;
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var tiling: texture_2d<f32>;
@@ -91,7 +84,7 @@ fn detail(size: f32, pixel: f32) -> f32 {
 
 fn grain(p: vec2<f32>, pixel: f32) -> f32 {
     let turned = vec2(0.8 * p.x + 0.6 * p.y, 0.8 * p.y - 0.6 * p.x);
-    return 0.2 * noise(turned / 47.0).x + 0.14 * noise(turned / 2.6).x * detail(2.6, pixel);
+    return 0.26 * noise(turned / 47.0).x + 0.18 * noise(turned / 2.6).x * detail(2.6, pixel);
 }
 
 // At most one pebble in each square of `size`, lit from above, with a shadow under it.
@@ -144,19 +137,20 @@ fn stones(p: vec2<f32>, size: f32, contrast: f32, pixel: f32) -> f32 {
     return mix(contrast * shade + 0.6 * bevel, -0.42, joint) * detail(size * 0.4, pixel);
 }
 
-fn pattern(style: u32, p: vec2<f32>, pixel: f32) -> f32 {
-    if style == GRAIN {
-        return grain(p, pixel);
-    } else if style == SOIL {
-        return grain(p, pixel) + pebbles(p, 37.0, 0.3, pixel) + 0.7 * pebbles(p + 500.0, 14.0, 0.22, pixel);
-    } else if style == LAYERS {
-        return 0.6 * grain(p, pixel) + layers(p, pixel);
-    } else if style == STONE {
-        return 0.7 * grain(p, pixel) + stones(p * vec2(0.72, 1.0), 27.0, 0.3, pixel);
-    } else if style == CRYSTALS {
-        return stones(p, 10.0, 0.8, pixel);
-    }
+fn pattern(p: vec2<f32>, pixel: f32) -> f32 {
+#ifdef GRAIN
+    return grain(p, pixel);
+#else ifdef SOIL
+    return grain(p, pixel) + pebbles(p, 37.0, 0.3, pixel) + 0.8 * pebbles(p + 500.0, 14.0, 0.22, pixel);
+#else ifdef LAYERS
+    return 0.7 * grain(p, pixel) + layers(p, pixel);
+#else ifdef STONE
+    return 0.7 * grain(p, pixel) + stones(p * vec2(0.72, 1.0), 27.0, 0.3, pixel);
+#else ifdef CRYSTALS
+    return stones(p, 10.0, 0.8, pixel);
+#else
     return 0.0;
+#endif
 }
 
 // A bright top, a scalloped lower edge, and a shadow on the ground beneath that.
@@ -173,8 +167,8 @@ fn band(p: vec2<f32>, depth: f32, blur: f32, pixel: f32) -> vec4<f32> {
 }
 
 fn scorch(p: vec2<f32>, depth: f32, pixel: f32) -> vec4<f32> {
-    let ragged = 0.5 * noise(p / 7.0).x * detail(7.0, pixel) + 0.3 * noise(p / 2.5).y * detail(2.5, pixel);
-    let fade = 1.0 - smoothstep(0.0, 1.0, depth * (1.25 + 0.6 * ragged));
+    let ragged = 0.7 * noise(p / 8.0).x * detail(8.0, pixel) + 0.4 * noise(p / 2.5).y * detail(2.5, pixel);
+    let fade = 1.0 - smoothstep(0.0, 1.0, depth * (1.4 + 0.72 * ragged));
     return vec4(shading.color.rgb, shading.color.a * fade);
 }
 
@@ -203,17 +197,17 @@ fn sample_picture(uv: vec2<f32>) -> vec4<f32> {
 
 fn fill(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
     var color = shading.color;
-    if shading.switches.y != 0u {
-        // Wrapping here lets an image repeat with the default sampler, which clamps.
-        let uv = position * shading.scales.xy;
-        color *= textureSampleGrad(tiling, tiling_sampler, fract(uv), dpdx(uv), dpdy(uv));
-    }
+#ifdef TEXTURE
+    // Wrapping here lets an image repeat with the default sampler, which clamps.
+    let uv = position * shading.scales.xy;
+    color *= textureSampleGrad(tiling, tiling_sampler, fract(uv), dpdx(uv), dpdy(uv));
+#endif
     var over = vec4(0.0);
-    if shading.switches.z != 0u {
-        over = sample_picture((position - shading.picture_map.xy) * shading.picture_map.zw);
-    }
+#ifdef PICTURE
+    over = sample_picture((position - shading.picture_map.xy) * shading.picture_map.zw);
+#endif
     if over.a < 1.0 {
-        color = vec4(color.rgb * max(1.0 + pattern(shading.switches.x, p, pixel), 0.0), color.a);
+        color = vec4(color.rgb * max(1.0 + pattern(p, pixel), 0.0), color.a);
     }
     return vec4(mix(color.rgb, over.rgb, over.a), color.a) * shading.tint;
 }
@@ -222,16 +216,13 @@ fn fill(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
     let p = in.position * shading.scales.z;
     let pixel = max(max(length(dpdx(p)), length(dpdy(p))), 0.0001);
-    let depth_blur = max(fwidth(in.depth), 0.0001);
-
-    var color: vec4<f32>;
-    if shading.switches.x == BAND {
-        color = band(p, in.depth, depth_blur, pixel);
-    } else if shading.switches.x == SCORCH {
-        color = scorch(p, in.depth, pixel);
-    } else {
-        color = fill(in.position, p, pixel);
-    }
+#ifdef BAND
+    var color = band(p, in.depth, max(fwidth(in.depth), 0.0001), pixel);
+#else ifdef SCORCH
+    var color = scorch(p, in.depth, pixel);
+#else
+    var color = fill(in.position, p, pixel);
+#endif
 
 #ifdef TONEMAP_IN_SHADER
     color = tonemapping::tone_mapping(color, view.color_grading);

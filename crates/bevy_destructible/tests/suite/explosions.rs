@@ -24,7 +24,8 @@ fn result_names_the_terrain_the_explosion_the_place_and_the_area() {
     assert_eq!(edited.explosion.source, Some(player));
     assert_eq!((edited.total_removed(), edited.removed(MaterialId::GROUND)), (800.0, 800.0));
     assert_eq!(edited.change.total_removed(), 200.0);
-    assert_eq!(edited.bounds, Rect::new(990.0, -20.0, 1030.0, 0.0));
+    let crater = Rect::new(990.0, -20.0, 1030.0, 0.0);
+    assert_eq!(edited.bounds, crater);
     assert_eq!(edited.to_world(Vec2::new(5.0, -5.0)), Vec2::new(1010.0, -10.0));
 }
 

@@ -33,6 +33,7 @@ fn world_round_trip_keeps_terrains_pieces_looks_and_backdrops() {
     use serde::de::DeserializeSeed;
 
     let mut app = drawing_app();
+    app.register_type::<Transform>();
     let look =
         TerrainLook::default().with_band(Rim::SNOW).with_material(MaterialId(1), Color::BLACK);
     let bar = splitting(block(0.0, 0.0, 300.0, 40.0));
@@ -51,7 +52,7 @@ fn world_round_trip_keeps_terrains_pieces_looks_and_backdrops() {
         .unwrap();
 
     let mut other = drawing_app();
-    other.spawn(());
+    other.register_type::<Transform>().spawn(());
     let mut assets = other.world().resource::<AssetServer>().clone();
     let saved = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets }
         .deserialize(&mut ron::Deserializer::from_str(&text).unwrap())

@@ -89,11 +89,16 @@ pub(super) fn enters(a: Point, b: Point, sides: &[HalfPlane], slack: f64) -> boo
     from < to
 }
 
+/// Whether one side of `region` has all of `polygon` outside it.
+fn is_outside(polygon: &[Point], region: &[HalfPlane], slack: f64) -> bool {
+    region.iter().any(|side| polygon.iter().all(|point| side.height(*point) <= slack))
+}
+
 /// Removes the convex `region` from each of `parts`.
 pub(super) fn subtract(parts: &mut Vec<Convex>, region: &[HalfPlane], slack: f64) {
     for index in (0..parts.len()).rev() {
         let part = &parts[index];
-        if region.iter().any(|side| part.iter().all(|point| side.height(*point) <= slack)) {
+        if is_outside(part, region, slack) {
             continue;
         }
         let count = parts.len();

@@ -48,11 +48,16 @@ impl Surfaces {
 
     /// Appends the parts of `strip` that are solid.
     fn clip(&self, strip: &Strip, parts: &mut Vec<Convex>) {
-        let near: SmallVec<[&Edge; 32]> =
-            self.overlapping(strip.bounds).take(MAX_NEIGHBOURS + 1).collect();
-        if near.len() <= MAX_NEIGHBOURS {
-            self.partition(strip.polygon.clone(), true, &near, parts);
+        let mut entering = SmallVec::<[&Edge; 8]>::new();
+        for (count, edge) in self.overlapping(strip.bounds).enumerate() {
+            if count == MAX_NEIGHBOURS {
+                return;
+            }
+            if convex::enters(edge.a, edge.b, &strip.sides, self.slack) {
+                entering.push(edge);
+            }
         }
+        self.partition(Convex::from_slice(&strip.polygon), true, &entering, parts);
     }
 
     /// Splits `polygon` along each edge that enters it. A part that no edge enters is all solid or
@@ -61,7 +66,7 @@ impl Surfaces {
         if polygon.is_empty() {
             return;
         }
-        let sides = convex::sides(&polygon);
+        let sides = if edges.is_empty() { SmallVec::new() } else { convex::sides(&polygon) };
         let entering: SmallVec<[&Edge; 8]> = edges
             .iter()
             .copied()
@@ -85,6 +90,7 @@ pub(super) fn is_surface(edge: &Edge) -> bool {
 /// A convex part of a rim, which starts on the solid side of a surface.
 struct Strip {
     polygon: Convex,
+    sides: SmallVec<[HalfPlane; 6]>,
     bounds: Bounds,
     /// Its height is the distance from the surface.
     depth: HalfPlane,
@@ -93,7 +99,7 @@ struct Strip {
 impl Strip {
     fn new(corners: &[Point], depth: HalfPlane) -> Self {
         let bounds = Bounds::around(corners.iter().copied()).unwrap_or_default();
-        Self { polygon: corners.into(), bounds, depth }
+        Self { polygon: Convex::from_slice(corners), sides: convex::sides(corners), bounds, depth }
     }
 }
 

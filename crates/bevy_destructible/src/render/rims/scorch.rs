@@ -16,7 +16,9 @@ use super::{MAX_NEIGHBOURS, RimMesh, Strip, Surfaces, is_surface};
 /// The widest angle that one mitre or one triangle of a fan covers.
 const MAX_WEDGE: f64 = 0.4;
 /// A strip that is in this many parts is not cut further, and may overlap others.
-const MAX_PARTS: usize = 32;
+const MAX_PARTS: usize = 256;
+/// With more strips than this around one tile, overlaps are left in. They only look darker.
+const MAX_STRIPS: usize = 8192;
 
 /// The scorch of the cut surfaces that `owns` accepts.
 pub(in crate::render) fn scorch(
@@ -34,21 +36,21 @@ pub(in crate::render) fn scorch(
         }
     }
     let bins = Bins::new(strips.iter().map(|strip| strip.bounds).collect(), width);
-    let sides: Vec<_> = strips.iter().map(|strip| convex::sides(&strip.polygon)).collect();
+    let neighbours = if strips.len() <= MAX_STRIPS { MAX_NEIGHBOURS } else { 0 };
 
     let (mut mesh, mut parts) = (RimMesh::default(), Vec::new());
     let mut region = SmallVec::<[HalfPlane; 6]>::new();
     for index in owned.into_iter().flatten() {
         let strip = &strips[index];
         surfaces.clip(strip, &mut parts);
-        for other in bins.overlapping(strip.bounds).take(MAX_NEIGHBOURS) {
+        for other in bins.overlapping(strip.bounds).take(neighbours) {
             if parts.is_empty() || parts.len() >= MAX_PARTS {
                 break;
             }
             if other != index {
                 region.clear();
                 region.push(strip.depth.above(strips[other].depth));
-                region.extend_from_slice(&sides[other]);
+                region.extend_from_slice(&strips[other].sides);
                 convex::subtract(&mut parts, &region, surfaces.slack);
             }
         }
