@@ -52,18 +52,24 @@ impl Default for InheritedComponents {
     }
 }
 
-/// Makes the empty `entity` a piece of `parent`. The terrain comes last, so that observers of
-/// [`TerrainPiece`] see the whole entity.
+/// Makes the empty `entity` a piece of `parent`. [`TerrainPiece`] comes last, so that its observers
+/// see the whole entity.
 pub(crate) fn fill_piece(entity: Entity, parent: Entity, terrain: Terrain) -> impl Command {
     move |world: &mut World| {
-        let inherited = world.resource::<InheritedComponents>().0.clone();
+        let inherited = world.resource::<InheritedComponents>().0.iter();
+        let mut absent: Vec<_> =
+            inherited.filter_map(|id| world.components().get_id(*id)).collect();
         if let Ok(mut parent) = world.get_entity_mut(parent) {
+            let present: Vec<_> = absent.extract_if(.., |id| parent.contains_id(*id)).collect();
             parent.clone_with_opt_in(entity, move |cloner| {
-                cloner.allow_by_ids(inherited);
+                cloner.allow_by_ids(present);
             });
+        } else {
+            absent.clear();
         }
         if let Ok(mut entity) = world.get_entity_mut(entity) {
-            entity.insert((terrain, TerrainPiece { parent }));
+            // `Terrain` requires a look, but a piece of undrawn terrain must not be drawn.
+            entity.insert(terrain).remove_by_ids(&absent).insert(TerrainPiece { parent });
         }
     }
 }

@@ -8,8 +8,9 @@ use crate::terrain::AwaitingLevel;
 /// Draws a darker copy of the untouched [`Terrain`] behind it, so that craters show a back wall,
 /// as in Worms. It is only a picture: nothing collides with it, and pieces do not inherit it.
 ///
-/// The copy is taken before explosions are applied, as soon as the terrain holds any solid. After
-/// replacing the terrain with another, call [`retake`](Self::retake).
+/// The copy is taken before explosions are applied, as soon as the terrain holds any solid, and
+/// again when a level is loaded into it. After replacing the terrain yourself, call
+/// [`retake`](Self::retake).
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct Backdrop {
@@ -33,6 +34,18 @@ impl Backdrop {
 impl Default for Backdrop {
     fn default() -> Self {
         Self::new(Color::srgb(0.53, 0.52, 0.56))
+    }
+}
+
+#[cfg(feature = "levels")]
+pub(super) fn retake_for_new_levels(
+    mut levels: MessageReader<crate::LevelLoaded>,
+    mut backdrops: Query<&mut Backdrop>,
+) {
+    for loaded in levels.read() {
+        if let Ok(mut backdrop) = backdrops.get_mut(loaded.terrain) {
+            backdrop.retake();
+        }
     }
 }
 

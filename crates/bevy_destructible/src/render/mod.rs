@@ -41,6 +41,13 @@ pub(crate) fn build(app: &mut App, schedule: InternedScheduleLabel) {
             schedule,
             backdrop::take_backdrops.in_set(DestructibleSystems::Edit).before(apply_explosions),
         );
+    #[cfg(feature = "levels")]
+    app.add_message::<crate::LevelLoaded>().add_systems(
+        schedule,
+        backdrop::retake_for_new_levels
+            .in_set(DestructibleSystems::Edit)
+            .before(backdrop::take_backdrops),
+    );
 }
 
 /// Sets up drawing, if the app has meshes. This waits until the app's other plugins are in, since

@@ -262,3 +262,30 @@ fn new_colours_keep_the_meshes_and_a_custom_material_replaces_the_built_in_one()
     assert!(uvs.contains(&[100.0, 100.0]));
     assert_eq!(restyle(&mut app, Color::WHITE.into()).1, None);
 }
+
+#[cfg(feature = "levels")]
+#[test]
+fn backdrop_follows_a_new_level() {
+    use bevy::asset::RenderAssetUsages;
+    use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
+
+    let mut app = drawing_app();
+    let ground = app.spawn((Terrain::default(), Backdrop::default()));
+    for width in [20, 50] {
+        let size = Extent3d { width, height: 10, depth_or_array_layers: 1 };
+        let format = TextureFormat::Rgba8UnormSrgb;
+        let image = Image::new_fill(
+            size,
+            TextureDimension::D2,
+            &[255; 4],
+            format,
+            RenderAssetUsages::all(),
+        );
+        let level = Level::from_image(&image, None, &default()).unwrap();
+        let level = app.world_mut().resource_mut::<Assets<Level>>().add(level);
+        app.world_mut().entity_mut(ground).insert(TerrainLevel(level));
+        app.explode(Explosion::new(Vec2::ZERO, 3.0));
+        let backdrop = triangles(&mut app, |d| matches!(d.layer, MeshLayer::Backdrop(_)));
+        assert_eq!(area(&backdrop), f64::from(width * 10));
+    }
+}

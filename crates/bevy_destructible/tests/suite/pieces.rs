@@ -85,3 +85,14 @@ fn piece_is_drawn_with_its_parents_look_in_the_frame_of_the_explosion() {
     assert_eq!(app.world().get::<Backdrop>(piece), None);
     assert_eq!([bar, piece].map(|entity| fill_area(&mut app, entity)), [2000.0, 900.0]);
 }
+
+#[cfg(feature = "render")]
+#[test]
+fn terrain_without_a_look_is_not_drawn_and_nor_are_its_pieces() {
+    let mut app = drawing_app();
+    let bar = app.spawn(splitting(block(0.0, 0.0, 300.0, 10.0)));
+    app.update();
+    app.world_mut().entity_mut(bar).remove::<TerrainLook>();
+    app.explode(cut_at(200.0));
+    assert_eq!((pieces(&mut app).len(), drawn(&mut app).len()), (1, 0));
+}
