@@ -64,6 +64,8 @@ impl Plugin for DestructiblePlugin {
             .add_systems(self.schedule, apply_explosions.in_set(Edit));
 
         crate::query::build(app);
+        #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+        crate::physics::build(app, self.schedule);
         #[cfg(feature = "render")]
         crate::render::build(app, self.schedule);
         #[cfg(feature = "gizmos")]

@@ -203,3 +203,7 @@ fn solids(
     }
     solids
 }
+
+fn polyline(vertices: Vec<Vec2>, indices: Vec<[u32; 2]>) -> parry::shape::Polyline {
+    parry::shape::Polyline::new(vertices, Some(indices))
+}

@@ -1,10 +1,11 @@
 //! How explosions push bodies.
 
+use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use terrain_core::Action;
 
 use super::TerrainPhysicsSettings;
-use crate::Explosion;
+use crate::{DestructibleSystems, Explosion};
 
 /// Pushes dynamic bodies away from a point. Write one for a push that differs from the
 /// [`BlastPush`], or for one with no crater.
@@ -72,7 +73,14 @@ impl Default for BlastPush {
 #[derive(Resource, Default)]
 pub(super) struct Blasts(pub(super) Vec<(Shockwave, bool)>);
 
-pub(super) fn collect(
+/// Blasts are read where explosions are applied, which may be another schedule than the engine's,
+/// so that none pushes before its crater and its pieces exist.
+pub(crate) fn build(app: &mut App, edit_schedule: InternedScheduleLabel) {
+    let collect = collect.run_if(resource_exists::<Blasts>);
+    app.add_systems(edit_schedule, collect.in_set(DestructibleSystems::Edit));
+}
+
+fn collect(
     mut explosions: MessageReader<Explosion>,
     mut shockwaves: MessageReader<Shockwave>,
     settings: Res<TerrainPhysicsSettings>,

@@ -9,7 +9,7 @@ use super::{
     NoColliders, PieceRemoved, Shockwave, TerrainCollider, TerrainPhysics, TerrainPhysicsSettings,
     blast, bodies, colliders, pieces,
 };
-use crate::{DestructibleSystems, Explosion, InheritOnPieces};
+use crate::{DestructibleSystems, InheritOnPieces};
 
 /// The steps that come before each physics step, in the engine's schedule.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +100,6 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         .register_type::<TerrainPhysics>()
         .register_type::<NoColliders>()
         .register_type::<TerrainPhysicsSettings>()
-        .add_message::<Explosion>()
         .add_message::<Shockwave>()
         .add_message::<PieceRemoved>()
         .init_resource::<TerrainPhysicsSettings>()
@@ -112,7 +111,7 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         .add_observer(pieces::note_parent_motion::<E>)
         .configure_sets(schedule, (Colliders, Bodies).chain().after(DestructibleSystems::Edit))
         .add_systems(schedule, colliders.in_set(Colliders))
-        .add_systems(schedule, (blast::collect, bodies::disturb::<E>).chain().in_set(Bodies));
+        .add_systems(schedule, bodies::disturb::<E>.in_set(Bodies));
 }
 
 /// Makes a collider's component equal to its terrain's, present or not.

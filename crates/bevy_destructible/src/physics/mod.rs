@@ -26,6 +26,7 @@ mod tiles;
 
 #[cfg(feature = "avian2d")]
 pub use avian::TerrainAvianPlugin;
+pub(crate) use blast::build;
 pub use blast::{BlastPush, Shockwave};
 pub use colliders::TerrainCollider;
 pub use engine::TerrainPhysicsSystems;

@@ -6,7 +6,7 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use terrain_core::{Edge, MaterialId, Terrain};
+use terrain_core::{Edge, MaterialId, Point, Terrain};
 
 use super::frame::Frame;
 
@@ -33,7 +33,8 @@ impl Side {
     }
 }
 
-/// The sides of a tile's surface `edges`, each with its material.
+/// The sides of a tile's surface `edges`, each with its material. The edges must be sorted by
+/// material and then by the [`key`] of their start, and the sides are sorted by material.
 pub(super) fn sides(terrain: &Terrain, edges: &[Edge], frame: &Frame) -> Vec<(MaterialId, Side)> {
     let corners = edges.iter().flat_map(|edge| [edge.a, edge.b]);
     let Some(bounds) = terrain_core::Bounds::around(corners) else { return Vec::new() };
@@ -69,7 +70,42 @@ pub(super) fn sides(terrain: &Terrain, edges: &[Edge], frame: &Frame) -> Vec<(Ma
         let side = Side { a: a.as_vec2(), b: b.as_vec2(), normal: normal.as_vec2(), limits };
         side.a.distance_squared(side.b).is_normal().then_some((edge.left, side))
     };
-    edges.iter().filter_map(side).collect()
+    joined(edges, terrain.step()).iter().filter_map(side).collect()
+}
+
+/// The edges with straight runs joined. The terrain splits edges at every cell, and a body on a
+/// joint needs twice the contacts.
+fn joined(edges: &[Edge], tolerance: f64) -> Vec<Edge> {
+    let is_straight = |a: Point, joint: Point, b: Point| {
+        (joint - a).dot(b - joint) > 0.0
+            && (b - a).cross(joint - a).abs() <= tolerance * (b - a).length()
+    };
+    let onward = |edge: &Edge| {
+        let start = |other: &Edge| (other.left, key(other.a.into()));
+        let next = edges.binary_search_by_key(&(edge.left, key(edge.b.into())), start).ok()?;
+        is_straight(edge.a, edge.b, edges[next].b).then_some(next)
+    };
+    let mut is_onward = vec![false; edges.len()];
+    edges.iter().filter_map(onward).for_each(|next| is_onward[next] = true);
+    let mut starts: Vec<usize> = (0..edges.len()).collect();
+    starts.sort_by_key(|&at| is_onward[at]);
+
+    let (mut runs, mut used) = (Vec::new(), vec![false; edges.len()]);
+    for mut at in starts {
+        if std::mem::replace(&mut used[at], true) {
+            continue;
+        }
+        let (mut run, mut joints) = (edges[at], vec![edges[at].b]);
+        while let Some(next) = onward(&edges[at]).filter(|&next| !used[next])
+            && joints.iter().all(|&joint| is_straight(run.a, joint, edges[next].b))
+        {
+            (at, used[next], run.b) = (next, true, edges[next].b);
+            joints.push(run.b);
+        }
+        runs.push(run);
+    }
+    runs.sort_by_key(|run| run.left);
+    runs
 }
 
 /// Equal for equal points, and ordered.

@@ -87,8 +87,8 @@ pub(super) fn release<E: Engine>(
     if E::is_dynamic(world.entity(entity)).is_some() {
         return None;
     }
-    // An engine writes a body's rotation back to its `Transform`. That keeps the shape only under a
-    // parent that is scaled evenly, and with any mirror along x.
+    // An engine writes a body's rotation back to its `Transform`. That is right only if any mirror
+    // is along x and, for Rapier, if no parent is turned.
     let transform = world.get::<Transform>(entity).copied().unwrap_or_default();
     let above = |node: &Entity| world.get::<ChildOf>(*node).map(ChildOf::parent);
     let ancestors = || {
@@ -96,12 +96,9 @@ pub(super) fn release<E: Engine>(
             .take(4096)
             .filter_map(|node| world.get::<Transform>(node))
     };
-    let is_even = |transform: &Transform| {
-        transform.scale.min_element() > 0.0
-            && transform.scale.x == transform.scale.y
-            && is_flat(transform)
-    };
-    let stays = ancestors().all(is_even) && Carrier::of::<E>(world, entity).is_none();
+    let only_moves =
+        |above: &Transform| above.scale == Vec3::ONE && above.rotation == Quat::IDENTITY;
+    let stays = ancestors().all(only_moves) && Carrier::of::<E>(world, entity).is_none();
     let global = ancestors().fold(GlobalTransform::from(transform), |below, above| *above * below);
     if !(stays && is_flat(&transform) && transform.scale.y > 0.0 && transform.scale.z > 0.0) {
         let frame = Frame::new(placement);

@@ -227,3 +227,12 @@ fn solids(
     }
     solids
 }
+
+/// Unless it is oriented, Rapier's continuous collision detection stops a fast body at every joint.
+fn polyline(vertices: Vec<Vec2>, indices: Vec<[u32; 2]>) -> parry::shape::Polyline {
+    parry::shape::Polyline::with_flags(
+        vertices,
+        Some(indices),
+        parry::shape::PolylineFlags::ORIENTED,
+    )
+}

@@ -63,7 +63,7 @@ impl Outline {
     fn new(sides: &[Side]) -> Self {
         let vertices = sides.iter().flat_map(|side| [side.a, side.b]).collect();
         let indices = (0..sides.len() as u32).map(|side| [2 * side, 2 * side + 1]).collect();
-        Self { polyline: Polyline::new(vertices, Some(indices)), sides: sides.to_vec() }
+        Self { polyline: super::polyline(vertices, indices), sides: sides.to_vec() }
     }
 }
 
@@ -143,11 +143,13 @@ impl RayCast for Outline {
 }
 
 impl PointQuery for Outline {
-    fn project_local_point(&self, point: Vec2, solid: bool) -> PointProjection {
-        self.polyline.project_local_point(point, solid)
+    fn project_local_point(&self, point: Vec2, _solid: bool) -> PointProjection {
+        // One tile of an outline is not closed, so it has no inside.
+        PointProjection::new(false, self.polyline.project_local_point(point, false).point)
     }
 
     fn project_local_point_and_get_feature(&self, point: Vec2) -> (PointProjection, FeatureId) {
-        self.polyline.project_local_point_and_get_feature(point)
+        let (projection, feature) = self.polyline.project_local_point_and_get_feature(point);
+        (PointProjection::new(false, projection.point), feature)
     }
 }

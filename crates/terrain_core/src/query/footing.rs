@@ -97,10 +97,7 @@ impl<'a> Body<'a> {
         let mut contacts = SmallVec::<[Hit; 4]>::new();
         self.scene.faces_near(position, reach, |face| {
             if face.distance(position) <= reach {
-                let contact = face.contact(position);
-                if contact.normal.dot(self.up) > -BEARING {
-                    contacts.push(Hit { distance: 0.0, ..contact });
-                }
+                contacts.push(Hit { distance: 0.0, ..face.contact(position) });
             }
             reach
         });
@@ -111,6 +108,7 @@ impl<'a> Body<'a> {
                 .then((p.terrain, p.material.0).cmp(&(q.terrain, q.material.0)))
         });
         let flattest = *contacts.first()?;
+        // Two contacts hold the body up if `up` lies between their normals. One may overhang.
         let opposes = |other: &Hit| {
             let side = self.up.cross(flattest.normal);
             other.normal.cross(flattest.normal) * side > 0.0

@@ -234,12 +234,12 @@ fn never_ends_in_solid_and_never_tunnels_while_the_terrain_changes() {
 #[test]
 fn always_comes_to_rest_in_rubble() {
     let mut rng = Rng::with_seed(3);
-    for _ in 0..12 {
+    for _ in 0..60 {
         let mut terrain = rubble(&mut rng);
         for wall in [
-            block(-300., -300., 300., -200.),
-            block(-300., -300., -200., 900.),
-            block(200., -300., 300., 900.),
+            block(-900., -900., 900., -200.),
+            block(-900., -900., -200., 900.),
+            block(200., -900., 900., 900.),
         ] {
             add(&mut terrain, wall);
         }

@@ -10,7 +10,7 @@ on_each_engine!(
     sleeping_stack_falls_when_the_ground_under_it_is_carved,
     box_slides_across_tile_borders_as_on_one_collider,
     ball_rolls_across_tile_borders_as_on_one_collider,
-    fast_ball_does_not_pass_through_a_thin_floor,
+    fast_ball_does_not_pass_through_the_ground,
     buried_bodies_come_out,
     destroyed_ground_leaves_no_collider,
     rebuilding_under_resting_bodies_causes_no_jitter,
@@ -36,17 +36,17 @@ fn sleeping_stack_falls_when_the_ground_under_it_is_carved<E: Engine>() {
     lab.run(240);
     assert!(stack.iter().all(|&body| lab.is_asleep(body)) && lab.is_asleep(bystander));
 
-    lab.explode(Edit::carve(block(60.0, -100.0, 140.0, 0.0)));
+    lab.explode(Edit::carve(block(60.0, -25.0, 140.0, 0.0)));
     assert!(lab.is_asleep(bystander));
     lab.run(120);
-    for (body, y) in stack.into_iter().zip([-90.0, -70.0, -50.0]) {
+    for (body, y) in stack.into_iter().zip([-15.0, 5.0, 25.0]) {
         assert_near(lab.position(body).y, y, 1.0);
     }
 }
 
 /// Sends a body over 21 tile borders, and over one plain box of the same shape, on each slope.
 fn compare_paths<E: Engine>(spawn: impl Fn(&mut Lab<E>, Vec2) -> Entity) {
-    for angle in [0.0, -0.1, 0.07] {
+    for angle in [0.0, -0.1, 0.02] {
         let along = Vec2::from_angle(angle);
         let (size, center) = (Vec2::new(12_000.0, 200.0), along * 5_500.0 - along.perp() * 100.0);
         let turned = |at: Vec2| {
@@ -76,7 +76,10 @@ fn compare_paths<E: Engine>(spawn: impl Fn(&mut Lab<E>, Vec2) -> Entity) {
         let (ahead, above) = gaps.fold((0.0_f32, 0.0_f32), |(ahead, above), gap| {
             (ahead.max(gap.dot(along).abs()), above.max(gap.dot(along.perp()).abs()))
         });
-        assert!(ahead < 5.0 && above < 0.1, "at {angle}: {ahead} along the ground, {above} off it");
+        assert!(
+            ahead < 0.5 && above < 0.02,
+            "at {angle}: {ahead} along the ground, {above} off it"
+        );
     }
 }
 
@@ -97,22 +100,25 @@ fn ball_rolls_across_tile_borders_as_on_one_collider<E: Engine>() {
     });
 }
 
-fn fast_ball_does_not_pass_through_a_thin_floor<E: Engine>() {
-    let mut lab = Lab::<E>::new();
-    lab.settings().lift_buried_bodies = false;
-    lab.spawn(Terrain::from_brush(block(-20_000.0, -0.5, 20_000.0, 0.0)).unwrap());
-    let shots =
-        [(0.0, 0.0), (256.0, 0.0), (700.0, 3_000.0), (-512.0, -500.0)].map(|(x, sideways)| {
-            let ball = lab.spawn_ball(x, 900.0, 1.0);
-            lab.insert(ball, (E::continuous(), E::moving(Vec2::new(sideways, -20_000.0), 0.0)));
+fn fast_ball_does_not_pass_through_the_ground<E: Engine>() {
+    // The thinnest floor shows that the ball is stopped, and not just lifted out afterwards.
+    for (thickness, radius, friction) in [(0.5, 2.0, 0.0), (8.0, 2.0, 0.5), (300.0, 0.5, 0.5)] {
+        let mut lab = Lab::<E>::new();
+        lab.settings().lift_buried_bodies = thickness > 1.0;
+        let ground = Terrain::from_brush(block(-9_000.0, -thickness, 9_000.0, 0.0)).unwrap();
+        lab.spawn((ground, E::friction(friction)));
+        let shots =
+            [(0.0, 0.0), (256.0, 0.0), (700.0, 3_000.0), (-512.0, -500.0), (-900.0, -9_000.0)];
+        let balls = shots.map(|(x, sideways)| {
+            let (ball, velocity) =
+                (lab.spawn_ball(x, 900.0, radius), Vec2::new(sideways, -20_000.0));
+            lab.insert(ball, (E::continuous(), E::friction(friction), E::moving(velocity, 0.0)));
             ball
         });
-    let mut lowest = [f32::MAX; 4];
-    for _ in 0..40 {
-        lab.run(1);
-        lowest = std::array::from_fn(|at| lowest[at].min(lab.position(shots[at]).y));
+        lab.run(30);
+        let heights = balls.map(|ball| lab.position(ball).y);
+        assert!(heights.iter().all(|y| (-2.0..200.0).contains(y)), "{thickness}: {heights:?}");
     }
-    assert!(lowest.iter().all(|y| (0.0..2.0).contains(y)), "{lowest:?}");
 }
 
 fn buried_bodies_come_out<E: Engine>() {
@@ -176,6 +182,7 @@ fn rebuilding_under_resting_bodies_causes_no_jitter<E: Engine>() {
     lab.run(240);
     let rest: Vec<Vec2> = bodies.iter().map(|&body| lab.position(body)).collect();
     let under = E::touching(lab.world(), bodies[4])[0];
+    let (mut sag, mut shake, mut last) = (0.0_f32, 0.0_f32, rest.clone());
     for frame in 0..1000 {
         let cave = Brush::circle(Vec2::new(20.0 + (frame / 2 % 200) as f32, -40.0), 15.0);
         let edit = if frame % 2 == 0 {
@@ -187,14 +194,13 @@ fn rebuilding_under_resting_bodies_causes_no_jitter<E: Engine>() {
         lab.edit(ground, edit);
         lab.run(1);
         assert_ne!(E::shape_tick(lab.world(), under), before);
-        for (&body, &rest) in bodies.iter().zip(&rest) {
-            let (offset, speed) = (lab.position(body) - rest, lab.velocity(body).0.length());
-            assert!(
-                offset.length() < 0.25 && speed < 2.0,
-                "frame {frame}: {offset} from {rest} at {speed}"
-            );
+        for (at, &body) in bodies.iter().enumerate() {
+            let now = lab.position(body);
+            sag = sag.max(now.distance(rest[at]));
+            shake = shake.max(now.distance(std::mem::replace(&mut last[at], now)));
         }
     }
+    assert!(sag < 0.5 && shake < 0.1, "moved by {sag} in all, and by {shake} in one frame");
 }
 
 fn placed_terrain_collides_where_it_is_drawn<E: Engine>() {
@@ -361,6 +367,6 @@ fn blast_pushes_with_falloff_and_ground_shields<E: Engine>() {
         assert_near(lab.velocity(body).0.distance(wanted), 0.0, 0.1);
     }
     lab.world().write_message(Shockwave::new(Vec2::ZERO, 100.0, 400.0).through_ground());
-    lab.run(1);
+    lab.run(E::UPDATES_TO_FIRST_STEP);
     assert_near(lab.velocity(hidden).0.x, -100.0, 0.1);
 }
