@@ -40,7 +40,7 @@ impl Polygon {
         let mut pinches: FxHashMap<u64, Option<usize>> =
             repeats.map(|pair| (pair[0], None)).collect();
 
-        let rings = Rings::link(edges);
+        let rings = Rings::link(&edges);
         let (count, pieces) = rings.group(&[]);
         let mut polygons = vec![Self::default(); count];
         let mut path: Vec<GridPoint> = Vec::new();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::edge::GridEdge;
 use crate::grid::GridPoint;
 use crate::sweep;
+use crate::totals::mix;
 
 /// Whether, coming from `from` to `at`, going on to `first` is a sharper left turn than going on to
 /// `second`. Always taking the sharpest keeps to one wedge of solid, so that solids which touch at
@@ -27,38 +28,53 @@ pub(crate) struct Ring {
 
 /// Closed rings. One that touches itself or a hole at a point is a single ring.
 pub(crate) struct Rings {
-    /// Ring after ring.
+    /// Ring after ring, each starting at its leftmost point.
     edges: Vec<GridEdge>,
     pub rings: Vec<Ring>,
 }
 
 impl Rings {
     /// Links the edges around a region that is on their left. The result does not depend on their order.
-    pub fn link(mut unlinked: Vec<GridEdge>) -> Self {
-        unlinked.sort_unstable_by_key(|edge| (edge.a.bits(), edge.b.bits()));
-        let starts: Vec<u64> = unlinked.iter().map(|edge| edge.a.bits()).collect();
+    pub fn link(unlinked: &[GridEdge]) -> Self {
+        const NONE: u32 = u32::MAX;
+        // A hash table of the edges by their start, chained through `next_in_bucket`.
+        let bits = (2 * unlinked.len()).max(2).next_power_of_two().ilog2();
+        let bucket = |point: GridPoint| (mix(point.bits()) >> (64 - bits)) as usize;
+        let mut buckets = vec![NONE; 1 << bits];
+        let next_in_bucket: Vec<u32> = (0..)
+            .zip(unlinked)
+            .map(|(i, edge)| std::mem::replace(&mut buckets[bucket(edge.a)], i))
+            .collect();
+
         let mut used = vec![false; unlinked.len()];
         let (mut edges, mut rings) = (Vec::with_capacity(unlinked.len()), Vec::new());
         for mut current in 0..unlinked.len() {
             let (start, mut area) = (edges.len(), 0_i64);
-            while current < unlinked.len() && !std::mem::replace(&mut used[current], true) {
+            while used.get_mut(current).is_some_and(|used| !std::mem::replace(used, true)) {
                 let edge = unlinked[current];
                 edges.push(edge);
                 area = area.wrapping_add(edge.a.cross(edge.b));
-                let first = starts.partition_point(|&start| start < edge.b.bits());
-                current = first;
-                for other in
-                    (first + 1..unlinked.len()).take_while(|&other| starts[other] == edge.b.bits())
-                {
-                    if is_sharper_left(edge.a, edge.b, unlinked[other].b, unlinked[current].b) {
-                        current = other;
+                let (mut best, mut candidate) = (NONE, buckets[bucket(edge.b)]);
+                while let Some(other) = unlinked.get(candidate as usize) {
+                    if other.a == edge.b
+                        && (best == NONE
+                            || is_sharper_left(edge.a, edge.b, other.b, unlinked[best as usize].b))
+                    {
+                        best = candidate;
                     }
+                    candidate = next_in_bucket[candidate as usize];
                 }
+                current = best as usize;
             }
-            if edges.len() > start {
+            let ring = &mut edges[start..];
+            if let Some(first) =
+                (0..ring.len()).min_by_key(|&i| (ring[i].a.bits(), ring[i].b.bits()))
+            {
+                ring.rotate_left(first);
                 rings.push(Ring { edges: start..edges.len(), area });
             }
         }
+        rings.sort_unstable_by_key(|ring| edges[ring.edges.start]);
         Self { edges, rings }
     }
 
@@ -83,12 +99,17 @@ impl Rings {
         } else if pieces.contains(&UNKNOWN) {
             // Below the first edge of a hole there is solid, down to an edge of the same piece.
             let groups = self.rings.iter().map(|ring| self.edges(ring)).chain(buried.chunks(1));
-            let mut all: Vec<([GridPoint; 2], u32)> = (0..)
-                .zip(groups)
-                .flat_map(|(group, edges)| {
-                    edges.iter().map(move |edge| ([edge.a.min(edge.b), edge.a.max(edge.b)], group))
-                })
-                .collect();
+            let unknown = groups.clone().zip(&pieces).filter(|&(_, &piece)| piece == UNKNOWN);
+            let mut stops: Vec<i32> = unknown.map(|(edges, _)| edges[0].extent().min.x).collect();
+            stops.sort_unstable();
+            let mut all: Vec<([GridPoint; 2], u32)> = Vec::new();
+            for (group, edges) in (0..).zip(groups) {
+                let ends = edges.iter().map(|edge| [edge.a.min(edge.b), edge.a.max(edge.b)]);
+                let spans_a_stop = |[a, b]: &[GridPoint; 2]| {
+                    stops.get(stops.partition_point(|&x| x < a.x)).is_some_and(|&x| x <= b.x)
+                };
+                all.extend(ends.filter(spans_a_stop).map(|ends| (ends, group)));
+            }
             all.sort_unstable_by(|a, b| sweep::order(a.0, b.0));
             for (&(_, group), below) in all.iter().zip(sweep::sweep(all.len(), |i| all[i].0)) {
                 if pieces[group as usize] == UNKNOWN {

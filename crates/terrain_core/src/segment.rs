@@ -27,7 +27,7 @@ impl Segment {
     }
 
     pub fn ends_at(self, spot: Spot) -> bool {
-        self.a == spot || self.b == spot
+        (self.a == spot) | (self.b == spot)
     }
 
     pub fn ends(self) -> [GridPoint; 2] {
@@ -48,11 +48,11 @@ impl Segment {
     /// pixel is all that rounds to its spot: of its border it has the left and bottom sides and the
     /// corner between them.
     pub fn meets(self, spot: Spot) -> bool {
-        if !self.span().contains(spot) || self.ends_at(spot) {
-            return false;
-        }
         let (dx, dy, offset) = (self.dx(), self.dy(), 2 * self.orient(spot));
-        offset.abs() < dx.abs() + dy.abs() || (dx * dy < 0 && offset == dx - dy)
+        let is_on_line =
+            (offset.abs() < dx.abs() + dy.abs()) | ((dx * dy < 0) & (offset == dx - dy));
+        // Without short cuts there is one branch for the caller to mispredict, not five.
+        is_on_line & self.span().contains(spot) & !self.ends_at(spot)
     }
 
     /// The pixel in which the segments cross, if each has an end strictly on either side of the other.
@@ -111,7 +111,6 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub const WHOLE: Self = Self { min: Spot::new(0, 0), max: Spot::new(CELL, CELL) };
     /// Overlaps nothing, and leaves any span as it is in a union.
     pub const EMPTY: Self = Self { min: Spot::new(CELL + 1, CELL + 1), max: Spot::new(0, 0) };
 

@@ -195,7 +195,7 @@ impl TileTracker {
     pub fn fill(&self, terrain: &Terrain, tile: Tile) -> Vec<(MaterialId, Vec<Vec<Point>>)> {
         let outline = Outline::of(&terrain.index, self.window(tile));
         let rings = |material| {
-            let linked = Rings::link(outline.around(material));
+            let linked = Rings::link(&outline.around(material));
             linked
                 .rings
                 .iter()

@@ -66,7 +66,7 @@ fn check_edges(cell: Cell, search: &mut Search) -> Result<(), Fault> {
         )?;
     }
     let edges = cell.inner();
-    search.reset(edges.iter().map(|edge| edge.segment.span()), edges.len());
+    search.reset(edges, |edge| edge.segment.span(), edges.len());
     for (i, edge) in edges.iter().map(|edge| edge.segment).enumerate() {
         let mut result = Ok(());
         search.near(edge, i + 1, |other| {

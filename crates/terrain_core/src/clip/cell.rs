@@ -5,9 +5,10 @@
 //! either side, and those whose sides still differ after the edit survive. All other edges are
 //! wholly inside or outside the brush.
 
+use super::halo::{Halo, Zones};
 use super::label;
 use super::rule::Rule;
-use super::snap::{Budget, Junctions, Snap};
+use super::snap::{Budget, Snap};
 use super::tidy::Tidy;
 use crate::edge::{CellEdge, Sides};
 use crate::grid::{Spot, Wall};
@@ -71,6 +72,7 @@ impl Border {
 
 #[derive(Default)]
 pub(super) struct CellClip {
+    zones: Zones,
     snap: Snap,
     tidy: Tidy,
     /// Those of the strokes come first, in their order.
@@ -93,22 +95,27 @@ impl CellClip {
     }
 
     /// Appends the cell's differences to `out` and brings `border` up to date with the snapping.
-    /// No stroke lies on a wall, and the edit acts nowhere outside `span`.
+    /// No stroke lies on a wall, and the whole brush is within the span and the halo of `outline`.
     pub fn run(
         &mut self,
         cell: Cell,
         strokes: &[Segment],
-        span: Span,
+        outline: (Span, Halo),
         rule: &Rule,
         border: &mut Border,
         budget: &mut Budget,
         out: &mut Splices,
     ) -> Result<(), Error> {
-        let (edges, first_removed) = (cell.inner(), out.removed.len());
-        self.snap.run(strokes, edges, budget)?;
-        let crowded = strokes.len() + self.snap.link_count() > RAY_LIMIT;
-        if crowded {
-            (self.snap.junctions, self.snap.reach) = (Junctions::EVERYWHERE, Span::WHOLE);
+        let edges = cell.inner();
+        self.zones.divide(edges, outline, rule.outside);
+        self.snap.run(strokes, edges, self.zones.rim(), budget)?;
+        if strokes.len() + self.snap.link_count() > RAY_LIMIT {
+            self.snap.junctions.fill();
+        }
+        let (crowded, has_junctions) =
+            (self.snap.junctions.is_everywhere(), !self.snap.junctions.is_empty());
+        if crowded || self.snap.strayed {
+            self.zones.merge(edges.len());
         }
         self.fragments.clear();
         self.sources.clear();
@@ -132,9 +139,9 @@ impl CellClip {
                 .extend(inner.map(|&link| Fragment::of_edge(link, sides, self.sources.len())));
             self.sources.push(Source::new(detour.source, route.len()));
         }
-        self.sort_out_edges(edges, brush, span, rule, border.winding, out);
+        self.sort_out_edges(edges, brush, rule, border.winding, out);
 
-        if self.snap.junctions.any {
+        if has_junctions {
             self.merge();
         }
         if crowded {
@@ -155,13 +162,8 @@ impl CellClip {
                 fragment.source = NO_SOURCE;
             }
         }
-        if self.snap.junctions.any {
-            self.tidy.run(
-                &mut self.fragments,
-                &mut self.sources,
-                &self.snap.junctions,
-                self.snap.reach,
-            );
+        if has_junctions {
+            self.tidy.run(&mut self.fragments, &mut self.sources, &self.snap.junctions);
         }
 
         let stays = |fragment: &Fragment| {
@@ -171,12 +173,9 @@ impl CellClip {
         out.added.extend(
             new.map(|fragment| CellEdge { segment: fragment.segment, sides: fragment.sides }),
         );
-        if !self.sources.is_empty() {
-            out.removed.extend(
-                self.sources.iter().filter(|source| !source.stays()).map(|source| source.position),
-            );
-            out.removed[first_removed..].sort_unstable();
-        }
+        out.removed.extend(
+            self.sources.iter().filter(|source| !source.stays()).map(|source| source.position),
+        );
         Ok(())
     }
 
@@ -186,31 +185,40 @@ impl CellClip {
         &mut self,
         edges: &[CellEdge],
         brush: usize,
-        span: Span,
         rule: &Rule,
         corner: i32,
         out: &mut Splices,
     ) {
-        let Snap { junctions, reach, edge_detours, .. } = &self.snap;
-        let span = span.union(*reach);
-        let mut detours = edge_detours.iter().peekable();
-        for (i, &CellEdge { segment, sides }) in edges.iter().enumerate() {
-            if !span.overlaps(segment.span())
-                || detours.next_if(|detour| detour.source as usize == i).is_some()
-            {
-                continue;
+        let Self { snap: Snap { junctions, edge_detours, .. }, zones, fragments, sources, .. } =
+            self;
+        let acts = |fragments: &[Fragment], at: u32| {
+            rule.acts(
+                corner + label::turns_to(&fragments[..brush], edges[at as usize].segment.middle()),
+            )
+        };
+        let mut convert = |at: u32| {
+            let CellEdge { segment, sides } = edges[at as usize];
+            let new = rule.sides(sides, rule.convert(sides.left), rule.convert(sides.right));
+            if new != Some(sides) {
+                out.removed.push(at);
+                out.added.extend(new.map(|sides| CellEdge { segment, sides }));
             }
+        };
+        if zones.core().first().is_some_and(|&at| acts(fragments, at)) {
+            zones.core().iter().for_each(|&at| convert(at));
+        }
+        let mut detours = edge_detours.iter().peekable();
+        for &at in zones
+            .rim()
+            .iter()
+            .filter(|&&at| detours.next_if(|detour| detour.source == at).is_none())
+        {
+            let CellEdge { segment, sides } = edges[at as usize];
             if junctions.touch(segment) {
-                self.fragments.push(Fragment::of_edge(segment, sides, self.sources.len()));
-                self.sources.push(Source::new(i as u32, 1));
-            } else if rule
-                .acts(corner + label::turns_to(&self.fragments[..brush], segment.middle()))
-            {
-                let new = rule.sides(sides, rule.convert(sides.left), rule.convert(sides.right));
-                if new != Some(sides) {
-                    out.removed.push(i as u32);
-                    out.added.extend(new.map(|sides| CellEdge { segment, sides }));
-                }
+                fragments.push(Fragment::of_edge(segment, sides, sources.len()));
+                sources.push(Source::new(at, 1));
+            } else if acts(fragments, at) {
+                convert(at);
             }
         }
     }

@@ -5,6 +5,7 @@
 
 mod cell;
 mod commit;
+mod halo;
 mod label;
 mod rule;
 mod search;
@@ -140,21 +141,18 @@ impl Clipper {
             (cell.key, self.splices.removed.len(), self.splices.added.len());
         if !cell.inner().is_empty() || rule.convert(cell.corner) != cell.corner {
             let extent = self.strokes.extent;
-            let span = if rule.outside {
-                Span::WHOLE
-            } else {
-                Span { min: key.local(extent.min), max: key.local(extent.max) }
-            };
+            let span = Span { min: key.local(extent.min), max: key.local(extent.max) };
             self.cell_clip.run(
                 cell,
                 &self.inner_strokes,
-                span,
+                (span, self.strokes.halo.within(key)),
                 rule,
                 &mut border,
                 budget,
                 &mut self.splices,
             )?;
         }
+        self.splices.removed[removed..].sort_unstable();
         let (removed, added) =
             (removed..self.splices.removed.len(), added..self.splices.added.len());
         let corner = rule.apply(border.material, border.winding);

@@ -4,73 +4,85 @@ use crate::grid::Spot;
 use crate::segment::{Segment, Span};
 
 /// With fewer items or fewer searches than this, a tree costs more than it saves.
-const CROWDED: usize = 96;
-const LEAF: usize = 8;
+const CROWDED: usize = 256;
+const LANES: usize = 16;
+
+/// The boxes of a few items, laid out so that the compiler tests them all at once.
+#[derive(Clone, Copy)]
+struct Block {
+    min: [Spot; LANES],
+    max: [Spot; LANES],
+}
+
+impl Block {
+    const EMPTY: Self = Self { min: [Span::EMPTY.min; LANES], max: [Span::EMPTY.max; LANES] };
+
+    /// A bit for each box that overlaps `span`.
+    #[inline]
+    fn overlapping(&self, span: Span) -> u32 {
+        let mut bits = 0;
+        for lane in 0..LANES {
+            bits |= if span.overlaps(Span { min: self.min[lane], max: self.max[lane] }) {
+                1 << lane
+            } else {
+                0
+            };
+        }
+        bits
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct Search {
-    /// Each item's box and number. In a tree they are reordered so that each node is a range.
+    blocks: Vec<Block>,
+    /// For a tree, each item's box and number, in the order of the blocks. Otherwise empty.
     items: Vec<(Span, u32)>,
-    /// The box of each node, with the halves of node `n` at `2n` and `2n + 1`. Empty for a plain scan.
+    /// The box around each range of blocks, with the halves of node `n` at `2n` and `2n + 1`.
     nodes: Vec<Span>,
 }
 
 impl Search {
-    /// Numbers the `spans` from 0 and prepares for about `searches` searches.
-    pub fn reset(&mut self, spans: impl Iterator<Item = Span>, searches: usize) {
+    /// Numbers the `items` from 0 and prepares for about `searches` searches.
+    #[inline]
+    pub fn reset<T: Copy>(&mut self, items: &[T], span: impl Fn(T) -> Span, searches: usize) {
         self.items.clear();
-        self.items.extend(spans.enumerate().map(|(i, span)| (span, i as u32)));
-        self.nodes.clear();
-        if self.items.len().min(searches) >= CROWDED {
-            self.nodes.resize(2 * self.items.len().div_ceil(LEAF).next_power_of_two(), Span::EMPTY);
-            Self::build(&mut self.nodes, 1, &mut self.items);
+        if items.len().min(searches) < CROWDED {
+            return fill(&mut self.blocks, items, span);
         }
+        self.items.extend(items.iter().map(|&item| span(item)).zip(0..));
+        self.nodes.resize(2 * items.len().div_ceil(LANES).next_power_of_two(), Span::EMPTY);
+        build(&mut self.nodes, 1, &mut self.items);
+        fill(&mut self.blocks, &self.items, |item| item.0);
     }
 
-    fn build(nodes: &mut [Span], node: usize, items: &mut [(Span, u32)]) {
-        nodes[node] = items.iter().fold(Span::EMPTY, |all, item| all.union(item.0));
-        if items.len() > LEAF {
-            let center = |span: Span| {
-                Spot::new((span.min.x() + span.max.x()) / 2, (span.min.y() + span.max.y()) / 2)
-            };
-            let spread =
-                items.iter().fold(Span::EMPTY, |all, item| all.union(Span::at(center(item.0))));
-            let wide = spread.max.x() - spread.min.x() > spread.max.y() - spread.min.y();
-            // The number breaks ties, so the count of comparisons does not depend on the sort used.
-            let key = |&(span, number): &(Span, u32)| {
-                (if wide { center(span).x() } else { center(span).y() }, number)
-            };
-            let half = items.len() / 2;
-            items.select_nth_unstable_by_key(half, key);
-            let (low, high) = items.split_at_mut(half);
-            Self::build(nodes, 2 * node, low);
-            Self::build(nodes, 2 * node + 1, high);
-        }
+    /// Without a tree, a search visits every item that overlaps the segment's box.
+    pub fn is_tree(&self) -> bool {
+        !self.items.is_empty()
     }
 
     /// Visits at least each item, numbered `first` or more, that comes within a pixel of `segment`
-    /// and overlaps its box. Returns how many items were looked at.
+    /// and overlaps its box. Returns a measure of the work done.
     #[inline]
     pub fn near(&self, segment: Segment, first: usize, mut visit: impl FnMut(usize)) -> u64 {
-        if !self.nodes.is_empty() {
-            return self.descend(1, &self.items, segment, first, &mut visit);
+        if self.is_tree() {
+            return self.descend(1, 0..self.blocks.len(), segment, first, &mut visit);
         }
-        let span = segment.span();
-        for &(other, number) in &self.items[first..] {
-            if span.overlaps(other) {
-                visit(number as usize);
-            }
+        let (span, mut wanted, mut work) = (segment.span(), u32::MAX << (first % LANES), 0);
+        for at in first / LANES..self.blocks.len() {
+            let bits = self.blocks[at].overlapping(span) & wanted;
+            work += 1 + each_bit(bits, |lane| visit(at * LANES + lane));
+            wanted = u32::MAX;
         }
-        (self.items.len() - first) as u64
+        work
     }
 
     fn descend(
         &self,
         node: usize,
-        items: &[(Span, u32)],
+        blocks: std::ops::Range<usize>,
         segment: Segment,
         first: usize,
-        visit: &mut impl FnMut(usize),
+        visit: &mut dyn FnMut(usize),
     ) -> u64 {
         let (span, Span { min, max }) = (segment.span(), self.nodes[node]);
         let corners = [min, max, Spot::new(min.x(), max.y()), Spot::new(max.x(), min.y())];
@@ -80,16 +92,59 @@ impl Search {
         if !span.overlaps(self.nodes[node]) || beyond(1) || beyond(-1) {
             return 1;
         }
-        if items.len() > LEAF {
-            let (low, high) = items.split_at(items.len() / 2);
-            return self.descend(2 * node, low, segment, first, visit)
-                + self.descend(2 * node + 1, high, segment, first, visit);
+        if blocks.len() > 1 {
+            let middle = blocks.start + blocks.len() / 2;
+            return self.descend(2 * node, blocks.start..middle, segment, first, visit)
+                + self.descend(2 * node + 1, middle..blocks.end, segment, first, visit);
         }
-        for &(other, number) in items {
-            if number as usize >= first && span.overlaps(other) {
-                visit(number as usize);
+        each_bit(self.blocks[blocks.start].overlapping(span), |lane| {
+            let number = self.items[blocks.start * LANES + lane].1 as usize;
+            if number >= first {
+                visit(number);
             }
+        })
+    }
+}
+
+/// Visits the position of each set bit, and counts them.
+#[inline]
+fn each_bit(mut bits: u32, mut visit: impl FnMut(usize)) -> u64 {
+    let mut count = 0;
+    while bits != 0 {
+        visit(bits.trailing_zeros() as usize);
+        bits &= bits - 1;
+        count += 1;
+    }
+    count
+}
+
+#[inline]
+fn fill<T: Copy>(blocks: &mut Vec<Block>, items: &[T], span: impl Fn(T) -> Span) {
+    blocks.clear();
+    blocks.resize(items.len().div_ceil(LANES), Block::EMPTY);
+    for (block, items) in blocks.iter_mut().zip(items.chunks(LANES)) {
+        for (lane, &item) in items.iter().enumerate() {
+            Span { min: block.min[lane], max: block.max[lane] } = span(item);
         }
-        items.len() as u64
+    }
+}
+
+fn build(nodes: &mut [Span], node: usize, items: &mut [(Span, u32)]) {
+    nodes[node] = items.iter().fold(Span::EMPTY, |all, item| all.union(item.0));
+    if items.len() > LANES {
+        let center = |span: Span| {
+            Spot::new((span.min.x() + span.max.x()) / 2, (span.min.y() + span.max.y()) / 2)
+        };
+        let spread =
+            items.iter().fold(Span::EMPTY, |all, item| all.union(Span::at(center(item.0))));
+        let wide = spread.max.x() - spread.min.x() > spread.max.y() - spread.min.y();
+        let key = |&(span, _): &(Span, u32)| {
+            (if wide { center(span).x() } else { center(span).y() }, span.min, span.max)
+        };
+        let half = items.len().div_ceil(LANES) / 2 * LANES;
+        items.select_nth_unstable_by_key(half, key);
+        let (low, high) = items.split_at_mut(half);
+        build(nodes, 2 * node, low);
+        build(nodes, 2 * node + 1, high);
     }
 }

@@ -12,6 +12,9 @@ use crate::grid::Spot;
 use crate::limits::{MAX_COMPARISONS, MAX_CROSSINGS};
 use crate::segment::{Segment, Span};
 
+/// With more contacts than this, trying every segment is cheaper than searching around each pixel.
+const FEW_CONTACTS: usize = 32;
+
 /// The work done so far in one edit.
 pub(super) struct Budget {
     limited: bool,
@@ -37,39 +40,62 @@ impl Budget {
     }
 }
 
-/// The vertices at which more happens than one stroke turning into the next. This is a Bloom
-/// filter: a vertex that is wrongly in it only costs a little needless care.
+/// The vertices at which more happens than one stroke turning into the next.
 #[derive(Default)]
 pub(super) struct Junctions {
-    bits: [u64; 8],
-    pub any: bool,
+    spots: Vec<Spot>,
+    /// A bit for the hash of each spot, which answers nearly every question.
+    filter: [u64; 4],
+    /// Counts every vertex as a junction, which is always safe.
+    everywhere: bool,
 }
 
 impl Junctions {
-    pub const EVERYWHERE: Self = Self { bits: [u64::MAX; 8], any: true };
-
     fn place(spot: Spot) -> (usize, u64) {
-        let hash = spot.0.wrapping_mul(0x9e37_79b1) >> 23;
+        let hash = spot.0.wrapping_mul(0x9e37_79b1) >> 24;
         (hash as usize >> 6, 1 << (hash & 63))
     }
 
-    fn insert(&mut self, spot: Spot) {
-        let (word, bit) = Self::place(spot);
-        self.bits[word] |= bit;
-        self.any = true;
+    fn clear(&mut self) {
+        self.spots.clear();
+        (self.filter, self.everywhere) = ([0; 4], false);
     }
 
+    pub fn fill(&mut self) {
+        (self.filter, self.everywhere) = ([u64::MAX; 4], true);
+    }
+
+    fn insert(&mut self, spot: Spot) {
+        if self.spots.len() == 256 {
+            self.fill();
+        } else if !self.contains(spot) {
+            let (word, bit) = Self::place(spot);
+            self.filter[word] |= bit;
+            self.spots.push(spot);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.spots.is_empty() && !self.everywhere
+    }
+
+    pub fn is_everywhere(&self) -> bool {
+        self.everywhere
+    }
+
+    #[inline]
     pub fn contains(&self, spot: Spot) -> bool {
         let (word, bit) = Self::place(spot);
-        self.bits[word] & bit != 0
+        self.filter[word] & bit != 0 && (self.everywhere || self.spots.contains(&spot))
     }
 
+    #[inline]
     pub fn touch(&self, segment: Segment) -> bool {
-        self.contains(segment.a) | self.contains(segment.b)
+        self.contains(segment.a) || self.contains(segment.b)
     }
 }
 
-/// A segment that has to be rerouted.
+/// A segment that was rerouted.
 #[derive(Clone, Copy)]
 pub(super) struct Detour {
     /// Its position among the strokes, or among the cell's edges.
@@ -86,13 +112,14 @@ pub(super) struct Snap {
     pub stroke_detours: Vec<Detour>,
     /// Ascending by source.
     pub edge_detours: Vec<Detour>,
-    /// A box around the strokes and everything rerouted.
-    pub reach: Span,
+    /// Whether a route strayed to a vertex that no stroke comes near.
+    pub strayed: bool,
     links: Vec<Segment>,
     /// The strokes, and then the edges near them.
     segments: Vec<Segment>,
-    /// The positions in the cell of those edges.
-    near: Vec<u32>,
+    /// The positions among those of the ones that may have to be rerouted.
+    moved: Vec<u32>,
+    /// The crossings and the vertices that something grazes. Other vertices join them for rerouting.
     hot: Vec<Spot>,
     search: Search,
     pending: Vec<Spot>,
@@ -107,73 +134,52 @@ impl Snap {
         self.links.len()
     }
 
-    /// Finds the junctions, and the routes that leave no crossing among `strokes` and `edges`.
+    /// Finds the junctions, and the routes that leave no crossing among `strokes` and `edges`. Only
+    /// the edges at the ascending positions `near` come within a pixel of a stroke.
     pub fn run(
         &mut self,
         strokes: &[Segment],
         edges: &[CellEdge],
+        near: &[u32],
         budget: &mut Budget,
     ) -> Result<(), Error> {
-        self.junctions = Junctions::default();
+        self.junctions.clear();
         self.stroke_detours.clear();
         self.edge_detours.clear();
         self.links.clear();
         self.hot.clear();
-        self.reach = strokes.iter().fold(Span::EMPTY, |all, stroke| all.union(stroke.span()));
+        self.strayed = false;
         if strokes.is_empty() {
             return Ok(());
         }
-        self.near.clear();
-        self.near.resize(edges.len(), 0);
-        let mut count = 0;
-        for (i, edge) in edges.iter().enumerate() {
-            // Always writing, and only sometimes advancing, spares a branch that cannot be predicted.
-            self.near[count] = i as u32;
-            count += usize::from(self.reach.overlaps(edge.segment.span()));
-        }
-        self.near.truncate(count);
         self.segments.clear();
         self.segments.extend_from_slice(strokes);
-        self.segments.extend(self.near.iter().map(|&i| edges[i as usize].segment));
-
+        self.segments.extend(near.iter().map(|&i| edges[i as usize].segment));
         self.find_contacts(strokes.len(), budget)?;
-        if !self.hot.is_empty() {
-            self.find_detours(strokes.len(), budget)?;
-            self.reroute(strokes, edges, budget)?;
+        if self.hot.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        self.find_moved();
+        self.reroute(strokes, edges, near, budget)
     }
 
     /// Collects the crossings, and the vertices whose pixels a segment passes through.
     fn find_contacts(&mut self, strokes: usize, budget: &mut Budget) -> Result<(), Error> {
         let Self { segments, search, hot, junctions, .. } = self;
-        search.reset(segments.iter().map(|segment| segment.span()), strokes);
+        search.reset(segments, Segment::span, strokes);
         for (i, &stroke) in segments[..strokes].iter().enumerate() {
-            let mut first = i + 1;
             // A stroke that turns into the next by less than a right angle cannot meet it again.
-            if let Some(&next) = segments[..strokes].get(first)
-                && next.a == stroke.b
-                && stroke.dx() * next.dx() + stroke.dy() * next.dy() > 0
-                && stroke.orient(next.b) != 0
-            {
-                first += 1;
-            }
-            let (band, before) = (stroke.band(), hot.len());
-            let comparisons = search.near(stroke, first, |j| {
-                let other = segments[j];
+            let turns_gently = segments[..strokes].get(i + 1).is_some_and(|next| {
+                (next.a == stroke.b)
+                    & (stroke.dx() * next.dx() + stroke.dy() * next.dy() > 0)
+                    & (stroke.orient(next.b) != 0)
+            });
+            let before = hot.len();
+            let comparisons = search.near(stroke, i + 1 + usize::from(turns_gently), |j| {
+                let (other, band) = (segments[j], stroke.band());
                 let (to_a, to_b) = (stroke.orient(other.a), stroke.orient(other.b));
-                if to_a.min(to_b) > band || to_a.max(to_b) < -band {
-                    return;
-                }
-                hot.extend(stroke.crossing(other));
-                for (line, end) in
-                    [(stroke, other.a), (stroke, other.b), (other, stroke.a), (other, stroke.b)]
-                {
-                    if line.ends_at(end) {
-                        junctions.insert(end);
-                    } else if line.meets(end) {
-                        hot.push(end);
-                    }
+                if to_a.min(to_b) <= band && to_a.max(to_b) >= -band {
+                    contact(stroke, other, hot, junctions);
                 }
             });
             budget.spend(hot.len() - before, comparisons)?;
@@ -181,91 +187,113 @@ impl Snap {
         Ok(())
     }
 
-    fn find_detours(&mut self, strokes: usize, budget: &mut Budget) -> Result<(), Error> {
-        self.hot.sort_unstable();
-        self.hot.dedup();
-        self.search.reset(self.hot.iter().copied().map(Span::at), self.segments.len());
-        for (i, &segment) in self.segments.iter().enumerate() {
-            let mut met = false;
-            budget.spend(
-                0,
-                self.search.near(segment, 0, |pixel| met |= segment.meets(self.hot[pixel])),
-            )?;
-            if met {
-                self.reach = self.reach.union(segment.span());
-                match i.checked_sub(strokes) {
-                    None => self.stroke_detours.push(Detour { source: i as u32, start: 0, end: 0 }),
-                    Some(near) => {
-                        self.edge_detours.push(Detour { source: self.near[near], start: 0, end: 0 })
-                    }
-                }
-            }
+    fn find_moved(&mut self) {
+        let Self { segments, search, hot, moved, .. } = self;
+        moved.clear();
+        hot.sort_unstable();
+        hot.dedup();
+        if hot.len() > FEW_CONTACTS {
+            return moved.extend(0..segments.len() as u32);
         }
-        Ok(())
+        for &pixel in hot.iter() {
+            search.near(Segment { a: pixel, b: pixel }, 0, |i| {
+                if segments[i].meets(pixel) {
+                    moved.push(i as u32);
+                }
+            });
+        }
+        moved.sort_unstable();
+        moved.dedup();
     }
 
     fn reroute(
         &mut self,
         strokes: &[Segment],
         edges: &[CellEdge],
+        near: &[u32],
         budget: &mut Budget,
     ) -> Result<(), Error> {
-        let Self { stroke_detours, edge_detours, hot, search, pending, links, junctions, .. } =
-            self;
-        let moved = || {
-            let strokes = stroke_detours.iter().map(|detour| strokes[detour.source as usize]);
-            strokes.chain(edge_detours.iter().map(|detour| edges[detour.source as usize].segment))
-        };
-        let reach = moved().fold(Span::EMPTY, |all, segment| all.union(segment.span()));
-        let mut count = hot.len();
+        let Self { segments, moved, hot, search, pending, links, junctions, strayed, .. } = self;
+        let reach =
+            moved.iter().fold(Span::EMPTY, |all, &i| all.union(segments[i as usize].span()));
+        let contacts = hot.len();
+        let mut count = contacts;
         hot.resize(count + 2 * (strokes.len() + edges.len()), Spot::default());
-        for segment in strokes.iter().chain(edges.iter().map(|edge| &edge.segment)) {
+        let mut offer = |segment: Segment| {
             for end in [segment.a, segment.b] {
+                // Always writing, and only sometimes advancing, spares a branch that cannot be predicted.
                 hot[count] = end;
                 count += usize::from(reach.contains(end));
             }
-        }
+        };
+        strokes.iter().for_each(|&stroke| offer(stroke));
+        edges.iter().for_each(|edge| offer(edge.segment));
         hot.truncate(count);
-        search.reset(
-            hot.iter().copied().map(Span::at),
-            3 * (stroke_detours.len() + edge_detours.len()),
-        );
+        search.reset(hot, Span::at, 3 * moved.len());
 
-        let strokes =
-            stroke_detours.iter_mut().map(|detour| (strokes[detour.source as usize], detour));
-        for (whole, detour) in strokes.chain(
-            edge_detours.iter_mut().map(|detour| (edges[detour.source as usize].segment, detour)),
-        ) {
-            detour.start = links.len() as u32;
+        for &i in moved.iter() {
+            let (whole, start) = (segments[i as usize], links.len() as u32);
             // The pixels that a segment meets come in order of both x and y.
             let to_go =
                 |spot: &Spot| (whole.b.x() - spot.x()).abs() + (whole.b.y() - spot.y()).abs();
-            let mut from = whole.a;
+            let (mut from, mut comparisons) = (whole.a, 0);
             pending.clear();
             pending.push(whole.b);
+            // Links through one pixel stay within a step of the whole. If no other pixel is that
+            // close, as at nearly every crossing, they need no search of their own.
+            let (mut close, mut last, reach) = (0, 0, 2 * whole.band() + 1);
+            comparisons += search.near(whole, 0, |pixel| {
+                let is_close =
+                    (whole.orient(hot[pixel]).abs() <= reach) & !whole.ends_at(hot[pixel]);
+                (close, last) = if is_close { (close + 1, pixel) } else { (close, last) };
+            });
+            if close == 1 && last < contacts && !search.is_tree() && whole.meets(hot[last]) {
+                junctions.insert(hot[last]);
+                links
+                    .extend([Segment { b: hot[last], ..whole }, Segment { a: hot[last], ..whole }]);
+                pending.clear();
+            }
             while let Some(&to) = pending.last() {
                 let (link, before) = (Segment { a: from, b: to }, pending.len());
-                let mut comparisons = 0;
                 if from != to {
-                    comparisons = search.near(link, 0, |pixel| {
-                        pending.extend(link.meets(hot[pixel]).then_some(hot[pixel]))
+                    comparisons += search.near(link, 0, |pixel| {
+                        if link.meets(hot[pixel]) {
+                            pending.push(hot[pixel]);
+                            junctions.insert(hot[pixel]);
+                            *strayed |= pixel >= contacts;
+                        }
                     });
                 }
                 if pending.len() > before {
                     pending[before..].sort_unstable_by_key(to_go);
-                    pending[before..].iter().for_each(|&spot| junctions.insert(spot));
                 } else {
                     links.extend((from != to).then_some(link));
                     pending.pop();
                     from = to;
                 }
-                budget.spend(0, comparisons)?;
             }
-            detour.end = links.len() as u32;
+            let end = links.len() as u32;
             // Two links to a crossing were paid for when it was found; a bundle of edges through a
             // row of hot pixels makes many more.
-            budget.spend((detour.end - detour.start) as usize / 4, 0)?;
+            budget.spend((end - start) as usize / 4, comparisons)?;
+            match (i as usize).checked_sub(strokes.len()) {
+                _ if end - start == 1 => links.truncate(start as usize),
+                None => self.stroke_detours.push(Detour { source: i, start, end }),
+                Some(edge) => self.edge_detours.push(Detour { source: near[edge], start, end }),
+            }
         }
         Ok(())
+    }
+}
+
+fn contact(stroke: Segment, other: Segment, hot: &mut Vec<Spot>, junctions: &mut Junctions) {
+    hot.extend(stroke.crossing(other));
+    for (line, end) in [(stroke, other.a), (stroke, other.b), (other, stroke.a), (other, stroke.b)]
+    {
+        if line.ends_at(end) {
+            junctions.insert(end);
+        } else if line.meets(end) {
+            hot.push(end);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::halo::Halo;
 use crate::grid::{CELL, CELL_SHIFT, CellKey, Extent, Grid, GridPoint};
 use crate::limits::MAX_EDGES;
 use crate::segment::Segment;
@@ -27,6 +28,7 @@ pub(crate) struct Strokes {
     /// Sorted by cell.
     pub(super) runs: Vec<Run>,
     pub(super) extent: Extent,
+    pub(super) halo: Halo,
     points: Vec<Point>,
     rounded: Vec<GridPoint>,
     ring_ends: Vec<usize>,
@@ -35,7 +37,7 @@ pub(crate) struct Strokes {
 impl Default for Strokes {
     fn default() -> Self {
         let (segments, runs, points, rounded, ring_ends) = Default::default();
-        Self { segments, runs, extent: Extent::EMPTY, points, rounded, ring_ends }
+        Self { segments, runs, extent: Extent::EMPTY, halo: Halo::NONE, points, rounded, ring_ends }
     }
 }
 
@@ -74,6 +76,9 @@ impl Strokes {
             start = end;
         }
         self.runs.sort_unstable();
+        if ring_ends.len() == 1 {
+            self.halo = Halo::around(ring_edges(&rounded), self.extent);
+        }
         (self.rounded, self.ring_ends) = (rounded, ring_ends);
         Ok(())
     }
@@ -88,7 +93,7 @@ impl Strokes {
     fn clear(&mut self) {
         self.segments.clear();
         self.runs.clear();
-        self.extent = Extent::EMPTY;
+        (self.extent, self.halo) = (Extent::EMPTY, Halo::NONE);
     }
 
     #[inline]

@@ -8,7 +8,6 @@
 use super::cell::{Fragment, NO_SOURCE, Source};
 use super::snap::Junctions;
 use crate::grid::Spot;
-use crate::segment::Span;
 
 #[derive(Default)]
 pub(super) struct Tidy {
@@ -16,18 +15,17 @@ pub(super) struct Tidy {
 }
 
 impl Tidy {
-    /// Every edge that ends at a junction within `reach` is among the fragments.
+    /// Every edge that ends at a junction is among the fragments.
     pub fn run(
         &mut self,
         fragments: &mut [Fragment],
         sources: &mut [Source],
         junctions: &Junctions,
-        reach: Span,
     ) {
         self.ends.clear();
         for (i, fragment) in fragments.iter().enumerate().filter(|(_, fragment)| fragment.alive) {
             for end in [fragment.segment.a, fragment.segment.b] {
-                if junctions.contains(end) && reach.contains(end) {
+                if junctions.contains(end) {
                     self.ends.push((end, i as u32));
                 }
             }

@@ -6,6 +6,7 @@
 //! paths walked, all in step, and where the longest leads follows from the others.
 
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::clip::Diff;
 use crate::edge::GridEdge;
@@ -72,26 +73,25 @@ pub(crate) struct Census {
     paths: Vec<Run>,
     walkers: Vec<(u32, GridPoint, GridPoint)>,
     seen: Vec<bool>,
+    /// The old and the new rings that have paths, each if its whole length is known.
+    rings: [Vec<Option<Run>>; 2],
+    /// For each arrival, its old and its new ring.
+    ring_of: [Vec<u32>; 2],
 }
 
 /// The rings through touched vertices, in one state.
-#[derive(Clone, Copy)]
 struct Tally {
     rings: i32,
     turning: i32,
-    /// The outer rings among those whose whole length is known.
-    outer: i32,
-    /// Boxes around the known holes and the known outer rings.
+    /// How many of the rings are outer ones made of changed edges alone.
+    islands: i32,
+    /// Boxes around the holes and the outer rings that may border on a part of a split piece.
     extents: [Extent; 2],
 }
 
 impl Tally {
-    fn count(&mut self, ring: Option<Run>) {
-        self.rings += 1;
-        if let Some(ring) = ring {
-            self.outer += i32::from(ring.area > 0);
-            self.extents[usize::from(ring.area > 0)].merge(ring.extent);
-        }
+    fn note(&mut self, ring: Run) {
+        self.extents[usize::from(ring.area > 0)].merge(ring.extent);
     }
 }
 
@@ -99,21 +99,38 @@ impl Census {
     /// The index is in its state after the edit, and `extent` is around all that changed.
     pub fn take(&mut self, index: &Index, diff: &Diff, extent: Extent) -> Count {
         self.gather(index, diff, extent);
-        let mut tallies = [OLD, NEW].map(|state| self.follow(state));
-        let vanished = tallies[OLD].outer;
+        let [mut old, mut new] = [OLD, NEW].map(|state| self.follow(state));
+        // A piece is split where one of its rings is divided, or where a new ring goes around part of it.
+        let (mut is_divided, mut known_gain) = (false, 0);
         if self.bridges[OLD].iter().zip(&self.bridges[NEW]).any(|(old, new)| old.to != new.to) {
             self.walk(index, extent);
-            self.close_rings(OLD, &mut tallies[OLD]);
-            self.close_rings(NEW, &mut tallies[NEW]);
+            old.rings += self.close_rings(OLD);
+            new.rings += self.close_rings(NEW);
+            let outer = |state: usize| {
+                self.rings[state].iter().flatten().filter(|ring| ring.area > 0).count() as i32
+            };
+            known_gain = outer(NEW) - outer(OLD);
+            // For each old ring: the new ring that has one of its paths, and whether others have some.
+            let mut heirs: SmallVec<[(u32, bool); 8]> =
+                smallvec![(NONE, false); self.rings[OLD].len()];
+            let memberships = || self.ring_of[OLD].iter().zip(&self.ring_of[NEW]);
+            for (&old, &new) in memberships() {
+                let (heir, is_shared) = heirs[old as usize];
+                heirs[old as usize] = (new, is_shared || (heir != NONE && heir != new));
+            }
+            for (_, &ring) in memberships().filter(|&(&old, _)| heirs[old as usize].1) {
+                is_divided = true;
+                self.rings[NEW][ring as usize].into_iter().for_each(|ring| new.note(ring));
+            }
         }
-        let [old, new] = tallies;
         let delta = (new.rings + new.turning - old.rings - old.turning) / 2;
         let [holes, mut parts] = new.extents;
-        // The ring that was not walked has become an outer one: an island in one of the holes.
-        if delta + old.outer > new.outer {
+        // If the ring that was not walked has become an outer one, it is an island in one of the holes.
+        if delta + old.islands - new.islands > known_gain {
             parts.merge(holes);
         }
-        Count { delta, split: (new.outer > 0 || delta + vanished > 0).then_some(parts) }
+        let is_split = is_divided || new.islands > 0 || delta + old.islands > 0;
+        Count { delta, split: is_split.then_some(parts) }
     }
 
     /// Collects the exposed edges, old and new, at every vertex of one that changed.
@@ -219,7 +236,7 @@ impl Census {
 
     /// Finds the bridges, and counts the rings that are made of changed links alone.
     fn follow(&mut self, state: usize) -> Tally {
-        let mut tally = Tally { rings: 0, turning: 0, outer: 0, extents: [Extent::EMPTY; 2] };
+        let mut tally = Tally { rings: 0, turning: 0, islands: 0, extents: [Extent::EMPTY; 2] };
         self.bridges[state].clear();
         for i in 0..self.arrivals.len() {
             let bridge = self.bridge(self.arrivals[i], state, &mut tally.turning);
@@ -231,7 +248,9 @@ impl Census {
                 self.links[number].followed = true;
                 let mut ring = self.bridge(number as u32, state, &mut tally.turning);
                 ring.push(link.a, link.b);
-                tally.count(Some(ring));
+                tally.rings += 1;
+                tally.islands += i32::from(ring.area > 0);
+                tally.note(ring);
             }
         }
         tally
@@ -280,15 +299,19 @@ impl Census {
         }
     }
 
-    /// Counts the rings that bridges and paths make together.
-    fn close_rings(&mut self, state: usize, tally: &mut Tally) {
-        self.seen.fill(false);
-        for start in 0..self.arrivals.len() {
-            if self.seen[start] {
+    /// Finds and counts the rings that bridges and paths make together.
+    fn close_rings(&mut self, state: usize) -> i32 {
+        let (ring_of, rings) = (&mut self.ring_of[state], &mut self.rings[state]);
+        ring_of.clear();
+        ring_of.resize(self.arrivals.len(), NONE);
+        rings.clear();
+        for mut arrival in 0..self.arrivals.len() {
+            if ring_of[arrival] != NONE {
                 continue;
             }
-            let (mut ring, mut arrival, mut whole) = (Run::EMPTY, start, true);
-            while !std::mem::replace(&mut self.seen[arrival], true) {
+            let (mut ring, mut whole) = (Run::EMPTY, true);
+            while ring_of[arrival] == NONE {
+                ring_of[arrival] = rings.len() as u32;
                 let bridge = self.bridges[state][arrival];
                 let path = self.paths[bridge.to as usize];
                 whole &= !path.extent.is_empty();
@@ -297,8 +320,9 @@ impl Census {
                 ring.extent.merge(path.extent);
                 arrival = path.to as usize;
             }
-            tally.count(whole.then_some(ring));
+            rings.push(whole.then_some(ring));
         }
+        rings.len() as i32
     }
 }
 

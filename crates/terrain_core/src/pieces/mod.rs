@@ -2,7 +2,7 @@
 //!
 //! The [census](Census) says whether anything was split. If so, the solid in a window around the
 //! edit is taken apart, as it was before and as it is now, to learn which parts were one. The window
-//! doubles until each part's fate is clear, so the cost follows the smaller side.
+//! grows until each part's fate is clear, so the cost follows the smaller side.
 
 mod census;
 mod parts;
@@ -12,7 +12,6 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use crate::clip::Diff;
 use crate::edge::GridEdge;
 use crate::grid::{Extent, Window};
 use crate::index::Index;
@@ -29,6 +28,18 @@ pub use rules::{Anchor, LoosePieces, PieceRules};
 struct Fates {
     loose: Vec<Part>,
     crumbs: Vec<Part>,
+}
+
+/// The edges that an edit added, and a box around them.
+struct Added {
+    extent: Extent,
+    edges: FxHashSet<GridEdge>,
+}
+
+impl Added {
+    fn contains(&self, edge: &GridEdge) -> bool {
+        self.extent.contains(edge.a) && self.edges.contains(&edge.ascending())
+    }
 }
 
 impl Terrain {
@@ -55,11 +66,18 @@ impl Terrain {
         if !may_be_loose && rules.min_area == 0.0 {
             return Extent::EMPTY;
         }
-        let (mut window, mut growth) = (extent.cells(), 1);
+        let diff = &bench.clipper.diff;
+        let added = Added { extent: edited, edges: diff.added.iter().copied().collect() };
+        let mut window = extent.cells();
         let Fates { loose, crumbs } = loop {
-            match self.fates(window, &bench.clipper.diff, may_be_loose) {
+            match self.fates(window, &diff.removed, &added, may_be_loose) {
                 Some(fates) => break fates,
-                None => (window, growth) = (window.grown(growth), growth * 2),
+                None => {
+                    window = window.grown(
+                        1 + (window.max.row - window.min.row).min(window.max.col - window.min.col)
+                            / 3,
+                    )
+                }
             }
         };
         change.pieces = loose.iter().map(|part| self.terrain_of(part)).collect();
@@ -74,11 +92,16 @@ impl Terrain {
 
     /// Decides on each part with a new surface, or gives `None` if the window is too small to tell.
     /// The window has all changed edges strictly inside it.
-    fn fates(&self, window: Window, diff: &Diff, may_be_loose: bool) -> Option<Fates> {
+    fn fates(
+        &self,
+        window: Window,
+        removed: &[GridEdge],
+        added: &Added,
+        may_be_loose: bool,
+    ) -> Option<Fates> {
         let mut outline = Outline::of(&self.index, window);
-        let added: FxHashSet<GridEdge> = diff.added.iter().copied().collect();
         let mut parts = Part::all(&outline);
-        parts.retain(|part| part.border.iter().any(|edge| added.contains(&edge.ascending())));
+        parts.retain(|part| part.border.iter().any(|edge| added.contains(edge)));
         let is_small = |part: &Part| self.grid.area(part.area) < self.settings.pieces.min_area;
         if parts.iter().any(|part| part.is_open && is_small(part)) {
             return None;
@@ -86,8 +109,8 @@ impl Terrain {
         let mut is_loose = vec![false; parts.len()];
         if may_be_loose {
             outline.inside.retain(|edge| !added.contains(edge));
-            outline.inside.extend(&diff.removed);
-            self.mark_loose(&parts, &Part::all(&outline), &added, &mut is_loose)?;
+            outline.inside.extend(removed);
+            self.mark_loose(&parts, &Part::all(&outline), added, &mut is_loose)?;
         }
         let mut fates = Fates::default();
         for (part, is_loose) in parts.into_iter().zip(is_loose) {
@@ -105,15 +128,14 @@ impl Terrain {
         &self,
         parts: &[Part],
         parents: &[Part],
-        added: &FxHashSet<GridEdge>,
+        added: &Added,
         is_loose: &mut [bool],
     ) -> Option<()> {
-        let locator = Locator::new(parents);
-        let parent = |part: &Part| {
+        let mut locator = Locator::new(parents);
+        let mut parent = |part: &Part| {
             let tops = part.border.iter().filter(|edge| edge.a.x > edge.b.x);
             // Rounding may have put a new edge just outside the old solid, so old edges go first.
-            let mut tops =
-                tops.clone().filter(|edge| !added.contains(&edge.ascending())).chain(tops);
+            let mut tops = tops.clone().filter(|edge| !added.contains(edge)).chain(tops);
             tops.find_map(|&edge| locator.below(edge))
         };
         let mut families: Vec<_> = (0..parts.len())

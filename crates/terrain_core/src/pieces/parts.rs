@@ -1,7 +1,9 @@
 //! The connected parts of the solid within a window.
 
+use rustc_hash::FxHashMap;
+
 use crate::edge::GridEdge;
-use crate::grid::{CELL_SHIFT, Extent, Grid, GridPoint};
+use crate::grid::{CELL_SHIFT, Grid, GridPoint};
 use crate::outline::Outline;
 use crate::rings::Rings;
 use crate::{Anchor, Bounds, Point};
@@ -22,7 +24,7 @@ pub(super) struct Part {
 impl Part {
     /// All parts, in an order that depends on their shapes alone.
     pub fn all(outline: &Outline) -> Vec<Self> {
-        let (rings, buried) = (Rings::link(outline.around_solid()), outline.buried());
+        let (rings, buried) = (Rings::link(&outline.around_solid()), outline.buried());
         let (count, pieces) = rings.group(&buried);
         let mut parts: Vec<Self> = std::iter::repeat_with(Self::default).take(count).collect();
         for (ring, &piece) in rings.rings.iter().zip(&pieces) {
@@ -72,41 +74,38 @@ impl Part {
 }
 
 /// Finds which of a set of parts a point is in.
-pub(super) struct Locator {
-    /// Each edge under each column of cells that it spans, with the number of its part.
-    columns: Vec<(i32, u32, GridPoint, GridPoint)>,
+pub(super) struct Locator<'a> {
+    parts: &'a [Part],
+    /// The edges that span each column of cells asked about so far, with the number of their part.
+    columns: FxHashMap<i32, Vec<(usize, GridEdge)>>,
 }
 
-impl Locator {
-    pub fn new(parts: &[Part]) -> Self {
-        let mut columns = Vec::new();
-        for (number, part) in (0..).zip(parts) {
-            for edge in part.border.iter().filter(|edge| edge.a.x != edge.b.x) {
-                let Extent { min, max } = edge.extent();
-                columns.extend(
-                    (min.x >> CELL_SHIFT..=(max.x - 1) >> CELL_SHIFT)
-                        .map(|col| (col, number, edge.a, edge.b)),
-                );
-            }
-        }
-        columns.sort_by_key(|entry| entry.0);
-        Self { columns }
+impl<'a> Locator<'a> {
+    pub fn new(parts: &'a [Part]) -> Self {
+        Self { parts, columns: FxHashMap::default() }
     }
 
     /// The part that has solid just below the middle of `edge`.
-    pub fn below(&self, edge: GridEdge) -> Option<usize> {
+    pub fn below(&mut self, edge: GridEdge) -> Option<usize> {
         let doubled = |point: GridPoint| GridPoint { x: 2 * point.x, y: 2 * point.y };
         let middle = GridPoint { x: edge.a.x + edge.b.x, y: edge.a.y + edge.b.y };
-        let col = middle.x >> (CELL_SHIFT + 1);
-        let column = &self.columns[self.columns.partition_point(|entry| entry.0 < col)..];
-        let column = &column[..column.partition_point(|entry| entry.0 == col)];
-        let is_under = |&&(_, _, a, b): &&(i32, u32, GridPoint, GridPoint)| {
-            let (a, b) = (doubled(a.min(b)), doubled(a.max(b)));
+        let column = self.columns.entry(middle.x >> (CELL_SHIFT + 1)).or_insert_with_key(|&col| {
+            let spans = |edge: &&GridEdge| {
+                (edge.a.x.min(edge.b.x) >> CELL_SHIFT..=edge.a.x.max(edge.b.x) >> CELL_SHIFT)
+                    .contains(&col)
+            };
+            let parts = self.parts.iter().enumerate();
+            parts
+                .flat_map(|(number, part)| {
+                    part.border.iter().filter(spans).map(move |edge| (number, edge.ascending()))
+                })
+                .collect()
+        });
+        let is_under = |(_, edge): &&(usize, GridEdge)| {
+            let (a, b) = (doubled(edge.a), doubled(edge.b));
             (a.x..b.x).contains(&middle.x) && a.orient(b, middle) > 0
         };
-        let mut parts = column.chunk_by(|a, b| a.1 == b.1);
-        parts
-            .find(|edges| edges.iter().filter(is_under).count() % 2 == 1)
-            .map(|edges| edges[0].1 as usize)
+        let mut parts = column.chunk_by(|a, b| a.0 == b.0);
+        parts.find(|edges| edges.iter().filter(is_under).count() % 2 == 1).map(|edges| edges[0].0)
     }
 }
