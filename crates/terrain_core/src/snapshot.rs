@@ -83,11 +83,11 @@ impl Terrain {
             return Err(bad("there are bytes after its end"));
         }
         let terrain = Self::assemble(blank.grid, blank.settings, Index::from_edges(edges));
-        if terrain.checksum() != checksum {
-            return Err(bad("its checksum does not match its content"));
-        }
         match terrain.validate() {
             Err(Error::Invalid { fault, .. }) => Err(bad(fault)),
+            _ if terrain.checksum() != checksum => {
+                Err(bad("its checksum does not match its content"))
+            }
             result => result.map(|()| terrain),
         }
     }

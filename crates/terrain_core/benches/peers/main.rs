@@ -14,7 +14,7 @@ use std::time::Instant;
 
 use lyon_tessellation::geometry_builder::{BuffersBuilder, Positions};
 use lyon_tessellation::{FillOptions, FillTessellator, VertexBuffers, math};
-use terrain_core::{Brush, Edit, FillRule, LoosePieces, PieceRules, Point, Terrain, TileTracker};
+use terrain_core::{Brush, Edit, LoosePieces, PieceRules, Point, Terrain, TileTracker};
 use tiled::{Contours, Tiles};
 use workload::{Ring, Workload};
 
@@ -46,14 +46,6 @@ fn time<S: Clone, I>(
 
 fn ours<S: Clone, I>(start: &S, items: &[I], step: impl FnMut(&mut S, &I)) -> (f64, S) {
     time(start, items, f64::INFINITY, step)
-}
-
-fn build(map: &[Ring]) -> Terrain {
-    Terrain::from_brush(Brush::rings(
-        map.iter().map(|ring| ring.iter().copied()),
-        FillRule::NonZero,
-    ))
-    .unwrap()
 }
 
 fn carve(terrain: &mut Terrain, ring: &Ring) {
@@ -111,7 +103,7 @@ fn compare_meshes(terrain: &Terrain, tiles: &Tiles<Contours>, cuts: &[Ring]) {
 }
 
 fn compare_building(workload: &Workload) {
-    let (we, _) = ours(&(), &[()], |(), ()| drop(black_box(build(&workload.map))));
+    let (we, _) = ours(&(), &[()], |(), ()| drop(black_box(workload.build())));
     let (they, _) = ours(&(), &[()], |(), ()| drop(black_box(tiled::whole(&workload.map))));
     let each = we * 1000.0 / workload.vertices() as f64;
     println!(
@@ -145,7 +137,7 @@ fn time_casts(terrain: &Terrain, cuts: &[Ring]) {
 fn run(workload: &Workload, with_peers: bool) {
     let Workload { name, map, cuts } = workload;
     println!("{name}: {} vertices, {} edits", workload.vertices(), cuts.len());
-    let terrain = build(map);
+    let terrain = workload.build();
     let mut counting = terrain.clone();
     counting.set_piece_rules(PieceRules::new(LoosePieces::Report)).unwrap();
     let ((edit, carved), (pieces, _)) = (ours(&terrain, cuts, carve), ours(&counting, cuts, carve));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use serde::Deserialize;
+use terrain_core::{Brush, FillRule, Terrain};
 
 use crate::scenes::Dice;
 
@@ -74,6 +75,11 @@ impl Workload {
             map: case.terrain,
             cuts: case.edits.into_iter().flat_map(|cut| cut.carve).collect(),
         }
+    }
+
+    pub fn build(&self) -> Terrain {
+        let rings = self.map.iter().map(|ring| ring.iter().copied());
+        Terrain::from_brush(Brush::rings(rings, FillRule::NonZero)).unwrap()
     }
 
     pub fn vertices(&self) -> usize {

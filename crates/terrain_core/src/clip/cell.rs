@@ -17,6 +17,7 @@ use crate::segment::{Segment, Span};
 use crate::{Error, MaterialId};
 
 /// With more strokes and links than this, one sweep labels a cell faster than rays do.
+/// A sweep also joins more straight runs, so checksums depend on this number.
 const RAY_LIMIT: usize = 96;
 pub(super) const NO_SOURCE: u32 = u32::MAX;
 

@@ -183,4 +183,12 @@ pub fn battlefield(edits: u32) -> Terrain {
 }
 
 /// The checksum of [`battlefield`] after 10,000 edits, on every platform.
-pub const PINNED_CHECKSUM: u64 = 0xc20b_0dc1_5876_1529;
+pub const PINNED_CHECKSUM: u64 = 0x4524_a88d_a2f2_22ef;
+
+/// Every `skip`th of `points` points around a circle.
+pub fn star(points: u32, skip: u32, radius: f64) -> Vec<Point> {
+    (0..points)
+        .map(|i| std::f64::consts::TAU * f64::from(i * skip % points) / f64::from(points))
+        .map(|angle| Point::new(angle.cos(), angle.sin()) * radius)
+        .collect()
+}

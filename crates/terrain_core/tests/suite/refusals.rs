@@ -1,25 +1,17 @@
 use std::f64::consts::TAU;
 
 use terrain_core::{
-    Anchor, Bounds, Brush, Edit, Error, FillRule, Hardness, MaterialId, PieceRules, Point, Terrain,
+    Anchor, Bounds, Brush, Edit, Error, FillRule, Hardness, MaterialId, PieceRules, Terrain,
 };
 
 use crate::oracle::{ground, slab};
-use crate::scenes::{Dice, ROCK};
+use crate::scenes::{ROCK, star};
 
 fn refusal(edit: Edit) -> Error {
     let mut terrain = ground(-100.0, -100.0, 100.0, 100.0);
     let error = terrain.edit(&edit).unwrap_err();
     assert_eq!((terrain.validate(), terrain), (Ok(()), ground(-100.0, -100.0, 100.0, 100.0)));
     error
-}
-
-/// Every `skip`th of `points` points around a circle.
-fn star(points: u32, skip: u32, radius: f64) -> Vec<Point> {
-    (0..points)
-        .map(|i| TAU * f64::from(i * skip % points) / f64::from(points))
-        .map(|angle| Point::new(angle.cos(), angle.sin()) * radius)
-        .collect()
 }
 
 #[test]
@@ -75,18 +67,6 @@ fn bad_settings_are_refused() {
             .is_err()
     );
     assert_eq!(terrain, Terrain::new());
-}
-
-#[test]
-fn shapes_past_the_limits_are_refused() {
-    assert!(matches!(
-        refusal(Edit::carve(Brush::polygon(star(1001, 500, 1e6)))),
-        Error::TooComplex { what: "edges", .. }
-    ));
-    let dice = &mut Dice(1);
-    let scribble =
-        Brush::polygon((0..100_000).map(|_| dice.point(Bounds::new([0.0, 0.0], [60.0, 60.0]))));
-    assert!(matches!(refusal(Edit::carve(scribble)), Error::TooComplex { what: "crossings", .. }));
 }
 
 #[test]

@@ -1,0 +1,45 @@
+//! What edits take from the heap, which is capped at 1 GiB. The counts are the whole process's, so
+//! this binary has one test.
+
+mod scenes;
+
+use std::alloc::System;
+
+use cap::Cap;
+use scenes::{Dice, Mayhem, star};
+use terrain_core::{Bounds, Brush, Edit, Error, Terrain};
+
+#[global_allocator]
+static HEAP: Cap<System> = Cap::new(System, 1 << 30);
+
+#[test]
+fn warm_edits_seldom_allocate_and_refusals_stay_under_the_cap() {
+    let bounds = Bounds::new([0.0, 0.0], [1000.0, 1000.0]);
+    let (mut terrain, mut mayhem) = (Terrain::from_brush(bounds).unwrap(), Mayhem::new(1, bounds));
+    let allocates = |_: &u32| {
+        let (brush, before) = (mayhem.brush(), HEAP.total_allocated());
+        terrain.edit(&mayhem.edit(brush)).unwrap();
+        HEAP.total_allocated() != before
+    };
+    let allocating = (0..4000).filter(allocates).filter(|&edit| edit >= 2000).count();
+    assert!(allocating < 100, "{allocating} of 2000 edits allocated");
+
+    let (before, dice) = (terrain.clone(), &mut Dice(1));
+    let scribble =
+        Brush::polygon((0..100_000).map(|_| dice.point(Bounds::new([0.0, 0.0], [60.0, 60.0]))));
+    let comb = (0..200_000).map(|i| {
+        [f64::from(i % 2) * 63.0 + f64::from(i / 2 % 200) / 256.0, f64::from(i % 2) * 63.0]
+    });
+    for (brush, limit) in [
+        (Brush::polygon(star(1001, 500, 1e6)), "edges"),
+        (scribble, "crossings"),
+        (Brush::polygon(comb), "crossings"),
+    ] {
+        let result = terrain.edit(&Edit::carve(brush));
+        assert!(
+            matches!(result, Err(Error::TooComplex { what, .. }) if what == limit),
+            "{result:?}"
+        );
+    }
+    assert_eq!(terrain, before);
+}
