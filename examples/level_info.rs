@@ -30,7 +30,7 @@ fn main() -> ExitCode {
             ExitCode::SUCCESS
         }
         Err(cause) => {
-            eprintln!("error: {}: {cause}", file.display());
+            eprintln!("error: {cause}");
             ExitCode::FAILURE
         }
     }
@@ -38,9 +38,9 @@ fn main() -> ExitCode {
 
 fn load(file: &Path) -> Result<Terrain, Box<dyn std::error::Error>> {
     // The asset server reads from one folder, so the file's folder becomes that one.
-    let file = file.canonicalize()?;
+    let file = file.canonicalize().map_err(|cause| format!("{}: {cause}", file.display()))?;
     let (Some(folder), Some(name), true) = (file.parent(), file.file_name(), file.is_file()) else {
-        return Err("not a file".into());
+        return Err(format!("{}: not a file", file.display()).into());
     };
     let mut app = App::new();
     app.add_plugins((

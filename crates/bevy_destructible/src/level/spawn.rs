@@ -1,12 +1,12 @@
 //! Puts levels into terrains as they arrive.
 
-use bevy::asset::LoadState;
+use bevy::asset::{AssetLoadError, LoadState};
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use terrain_core::{Hardness, MaterialId};
 
-use super::Level;
+use super::{Level, LevelLoadError};
 use crate::Terrain;
 use crate::terrain::AwaitingLevel;
 
@@ -111,7 +111,7 @@ pub(super) fn spawn_levels(
 
 fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<String> {
     match server.load_state(level) {
-        LoadState::Failed(error) => Some(error.to_string().trim_end().to_owned()),
+        LoadState::Failed(error) => Some(describe(&error)),
         _ if *level == Handle::default() => Some(
             "the handle is the default one, as for a path outside the asset folder; \
              `Level::from_file` reads any path"
@@ -119,6 +119,16 @@ fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<String> {
         ),
         _ => None,
     }
+}
+
+/// Bevy's own text for a loader's error may hold a backtrace, which is no use to a player.
+fn describe(error: &AssetLoadError) -> String {
+    if let AssetLoadError::AssetLoaderError(failure) = error
+        && let Some(cause) = failure.error().downcast_ref::<LevelLoadError>()
+    {
+        return format!("{}: {cause}", failure.path());
+    }
+    error.to_string()
 }
 
 impl Progress {

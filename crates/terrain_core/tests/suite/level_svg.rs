@@ -161,3 +161,49 @@ fn broken_files_are_refused_with_their_cause() {
         assert!(matches!(&error, LevelError::Svg(text) if text.contains(cause)), "{error}");
     }
 }
+
+#[test]
+fn clip_paths_that_multiply_without_end_are_refused() {
+    let clip = |i: u32| {
+        let shape = format!(r#"<rect width="29999" height="29999" clip-path="url(#c{i})"/>"#);
+        format!(r#"<clipPath id="c{}">{}</clipPath>"#, i + 1, shape.repeat(4))
+    };
+    let body = (0..20).map(clip).collect::<String>()
+        + r#"<rect width="9" height="9" clip-path="url(#c20)"/>"#;
+    let svg = document(r#"viewBox="0 0 30000 30000""#, &body);
+    let result = Level::from_svg(svg.as_bytes(), &LevelSettings::default());
+    assert!(matches!(result, Err(LevelError::Svg(cause)) if cause.contains("limit")));
+}
+
+#[test]
+fn long_edges_count_towards_the_limit() {
+    let body = format!(r#"<path d="M0 0{}V9z"/>"#, "H30000H0".repeat(3000));
+    let svg = document(r#"viewBox="0 0 30000 30000""#, &body);
+    let result = Level::from_svg(svg.as_bytes(), &LevelSettings::default());
+    assert_eq!(result.unwrap_err(), LevelError::TooDetailed);
+}
+
+#[test]
+fn a_drawing_as_inkscape_saves_it_loads() {
+    let svg = r##"<?xml version="1.0" encoding="UTF-8" standalone="no"?>
+<svg width="210mm" height="100mm" viewBox="0 0 210 100" version="1.1" id="svg5"
+   xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
+   xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd"
+   xmlns:xlink="http://www.w3.org/1999/xlink" xmlns="http://www.w3.org/2000/svg">
+  <sodipodi:namedview id="view" pagecolor="#ffffff" inkscape:document-units="mm"/>
+  <defs>
+    <linearGradient id="stops">
+      <stop style="stop-color:#804000;stop-opacity:1" offset="0"/>
+      <stop style="stop-color:#804000;stop-opacity:0" offset="1"/>
+    </linearGradient>
+    <linearGradient xlink:href="#stops" id="fade" x1="0" x2="50" gradientUnits="userSpaceOnUse"/>
+  </defs>
+  <g inkscape:label="Layer 1" inkscape:groupmode="layer" transform="translate(0,-197)">
+    <path style="fill:url(#fade);fill-opacity:1;stroke:none;stroke-width:0.264583"
+       d="m 10,250 h 50 v 20 H 10 Z" sodipodi:nodetypes="ccccc"/>
+  </g>
+</svg>"##;
+    let level = read(svg, LevelSettings::default());
+    assert_eq!(level.terrain.bounds(), Some(Bounds::new((10.0, -53.0), (60.0, -73.0))));
+    assert_eq!((level.colors, level.warnings), (vec![(MaterialId(1), [128, 64, 0])], vec![]));
+}

@@ -1,5 +1,6 @@
 //! Reads the bytes of an SVG file into a usvg tree in the file's own user units.
 
+use super::references::expand_within;
 use crate::level::LevelError;
 use std::borrow::Cow;
 use usvg::roxmltree::{self, ParsingOptions};
@@ -29,6 +30,9 @@ impl Document {
         let root = xml.root_element();
         if root.tag_name().name() != "svg" {
             return Err(invalid(format!("the root element is <{}>", root.tag_name().name())));
+        }
+        if !expand_within(&xml, MAX_NODES, MAX_DEPTH) {
+            return Err(unparsed(roxmltree::Error::NodesLimitReached));
         }
         let has = |names: &[&str]| xml.descendants().any(|n| names.contains(&n.tag_name().name()));
         let kinds = [("text", has(&["text", "flowRoot"])), ("images", has(&["image"]))];

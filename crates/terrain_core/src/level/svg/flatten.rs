@@ -7,16 +7,24 @@ use usvg::tiny_skia_path::{self, PathSegment};
 /// The most lines for one curve. Only a curve far larger than the page would need more.
 const MAX_LINES: f64 = 4096.0;
 
+/// How far a flattened curve may be from the true one, in pixels.
+const TOLERANCE: f64 = 0.05;
+/// The terrain adds a vertex about this often along a long edge, in pixels.
+const EDGE_LENGTH: f64 = 64.0;
+/// What an edit costs however small it is, in vertices.
+const SHAPE_COST: usize = 8;
+
 /// Flattens paths and counts their vertices against the limit.
 pub(super) struct Flattener {
     page: Bounds,
-    tolerance: f64,
+    /// The size of a pixel in terrain units.
+    pixel: f64,
     vertices: usize,
 }
 
 impl Flattener {
-    pub fn new(page: Bounds, tolerance: f64) -> Self {
-        Self { page, tolerance, vertices: 0 }
+    pub fn new(page: Bounds, pixel: f64) -> Self {
+        Self { page, pixel, vertices: 0 }
     }
 
     /// The rings of a path whose points `place` moves to terrain units.
@@ -46,13 +54,21 @@ impl Flattener {
                 // A move always follows, and filling closes every ring.
                 PathSegment::Close => {}
             }
-            self.vertices += ring.len().saturating_sub(before).max(1);
-            if self.vertices > Level::MAX_VERTICES {
-                return Err(LevelError::TooDetailed);
-            }
+            self.count(ring.len().saturating_sub(before).max(1))?;
         }
         rings.push(ring);
-        Ok(rings.into_iter().map(|ring| self.cut(ring)).filter(|ring| ring.len() >= 3).collect())
+        let rings: Vec<_> =
+            rings.into_iter().map(|ring| self.cut(ring)).filter(|ring| ring.len() >= 3).collect();
+        // A small file can repeat a page-sized shape a million times through `use` or clip paths.
+        let edges = rings.iter().flat_map(|ring| ring.windows(2));
+        let length: f64 = edges.map(|edge| (edge[1] - edge[0]).length()).sum();
+        self.count(SHAPE_COST.saturating_add((length / (EDGE_LENGTH * self.pixel)) as usize))?;
+        Ok(rings)
+    }
+
+    fn count(&mut self, vertices: usize) -> Result<(), LevelError> {
+        self.vertices = self.vertices.saturating_add(vertices);
+        if self.vertices > Level::MAX_VERTICES { Err(LevelError::TooDetailed) } else { Ok(()) }
     }
 
     /// Wang's formula gives the number of lines. A small curve gets a finer tolerance, so that a
@@ -60,7 +76,8 @@ impl Flattener {
     fn add_curve(&self, [a, b, c, d]: [Point; 4], ring: &mut Vec<Point>) {
         let bend = (a - b * 2.0 + c).length().max((b - c * 2.0 + d).length());
         let length = (b - a).length() + (c - b).length() + (d - c).length();
-        let tolerance = (length / 400.0).clamp(self.tolerance / 8.0, self.tolerance);
+        let tolerance =
+            (length / 400.0 / self.pixel).clamp(TOLERANCE / 8.0, TOLERANCE) * self.pixel;
         let lines = (0.75 * bend / tolerance).sqrt().ceil().min(MAX_LINES);
         ring.extend((1..lines as u32).map(|index| {
             let t = f64::from(index) / lines;

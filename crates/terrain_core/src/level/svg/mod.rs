@@ -3,6 +3,7 @@
 mod document;
 mod flatten;
 mod palette;
+mod references;
 
 use super::placement::{Placement, terrain_for};
 use super::{Level, LevelError, LevelSettings, LevelWarning};
@@ -12,8 +13,6 @@ use flatten::Flattener;
 use palette::Palette;
 use usvg::{ClipPath, Group, Node, Paint, Transform};
 
-/// How far a flattened curve may be from the true one, in user units.
-const TOLERANCE: f64 = 0.05;
 /// A page smaller than this, or larger than [`Level::MAX_SIDE`], is given the same precision for
 /// its size as one within these limits.
 const SMALL_PAGE: f64 = 256.0;
@@ -35,7 +34,7 @@ impl Level {
             settings,
             page,
             placement,
-            flattener: Flattener::new(placement.bounds(), TOLERANCE * pixel),
+            flattener: Flattener::new(placement.bounds(), pixel),
             palette: Palette::new(settings),
             ignored: document.ignored,
             blank: terrain_for(pixel)?,
