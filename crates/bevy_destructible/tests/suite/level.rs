@@ -312,3 +312,28 @@ fn fill_colours_are_drawn_until_another_level_takes_over() {
     let look = game.get::<TerrainLook>(entity);
     assert!(look.picture.is_some() && !look.has_material(MaterialId::GROUND));
 }
+
+#[cfg(all(feature = "render", feature = "svg"))]
+#[test]
+fn a_scaled_level_is_drawn_with_each_of_its_craters() {
+    use crate::fixture::{app_with_meshes, fill_area, ready};
+
+    let mut app = app_with_meshes();
+    app.add_plugins(DestructiblePlugin::default());
+    let mut app = ready(app);
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/levels/canyon.svg");
+    let settings = LevelSettings::default().with_scale(0.64).with_anchor((0.0, 0.0625));
+    let level = Level::from_file(path, &settings.into()).unwrap();
+    assert_eq!(level.warnings, []);
+    let level = app.world_mut().resource_mut::<Assets<Level>>().add(level);
+    let entity = app.world_mut().spawn(TerrainLevel(level)).id();
+    app.update();
+    for (x, y) in [(-440.0, -40.0), (-140.0, -40.0), (120.0, -200.0), (460.0, -140.0)] {
+        let before = fill_area(&mut app, entity);
+        app.world_mut().write_message(Explosion::new(Vec2::new(x, y), 40.0));
+        app.update();
+        let area = app.world().get::<Terrain>(entity).unwrap().area();
+        assert!(area < before - 2000.0, "({x}, {y}) missed");
+        assert!((fill_area(&mut app, entity) - area).abs() < 5.0, "({x}, {y}) is not drawn");
+    }
+}
