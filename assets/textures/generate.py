@@ -30,7 +30,11 @@ def noise(x: float, y: float, cell: int) -> float:
 
 def mix(a: Color, b: Color, share: float) -> Color:
     t = min(max(share, 0.0), 1.0)
-    return (a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t, a[2] + (b[2] - a[2]) * t)
+    return (
+        a[0] + (b[0] - a[0]) * t,
+        a[1] + (b[1] - a[1]) * t,
+        a[2] + (b[2] - a[2]) * t,
+    )
 
 
 def lit(color: Color, light: float) -> Color:
@@ -58,17 +62,27 @@ def sunset(x: int, y: int) -> Color:
     color = mix(color, (255, 238, 170), 34 - math.hypot(x - 150, y - 92))
     ridges = [(205, 96, 112), (150, 66, 110), (98, 46, 98), (54, 32, 76)]
     for index, ridge in enumerate(ridges):
-        peaks = 18 * abs(math.sin(x / (43 + 9 * index) + 2 * index)) + 4 * math.sin(x / 13 + index)
+        peaks = 18 * abs(math.sin(x / (43 + 9 * index) + 2 * index)) + 4 * math.sin(
+            x / 13 + index
+        )
         color = mix(color, ridge, y - (98 + 29 * index + peaks))
     return color
 
 
-def write_png(name: str, width: int, height: int, pixel: Callable[[int, int], Color]) -> None:
+def write_png(
+    name: str, width: int, height: int, pixel: Callable[[int, int], Color]
+) -> None:
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        return (
+            struct.pack(">I", len(data))
+            + kind
+            + data
+            + struct.pack(">I", zlib.crc32(kind + data))
+        )
 
     rows = b"".join(
-        b"\0" + bytes(min(round(value), 255) for x in range(width) for value in pixel(x, y))
+        b"\0"
+        + bytes(min(round(value), 255) for x in range(width) for value in pixel(x, y))
         for y in range(height)
     )
     header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))

@@ -87,6 +87,26 @@ fn mesh_area_is_exact_after_random_edits_on_lattices() {
 }
 
 #[test]
+fn mesh_area_is_exact_on_a_generated_level_after_blasts_and_near_misses() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut app = drawing_app();
+    let level = terrain_core::Generator::islands(4).with_size([1000.0, 600.0]).generate().unwrap();
+    let entity = app.spawn((Terrain(level), TerrainLook::bare()));
+    for round in 0..25 {
+        for _ in 0..6 {
+            let center = Vec2::new(random.f32() * 1000.0 - 500.0, random.f32() * 600.0 - 300.0);
+            let radius = 3.0 + random.f32() * 40.0;
+            // The second blast is a few grid steps from the first, which leaves slivers.
+            let blasts =
+                [0.0, random.f32() * 0.02].map(|shift| Explosion::new(center + shift, radius));
+            app.world_mut().write_message_batch(blasts);
+        }
+        app.update();
+        assert_fills_match(&mut app, entity, &format!("round {round}"));
+    }
+}
+
+#[test]
 fn triangles_on_both_sides_of_a_tile_border_share_their_vertices() {
     let mut random = fastrand::Rng::with_seed(2);
     let mut app = drawing_app();
@@ -165,9 +185,10 @@ fn meshes_follow_direct_edits_roll_back_and_replacement() {
 
     let mut in_metres = terrain_core::Terrain::with_step(1.0 / 4096.0).unwrap();
     in_metres.edit(&Edit::add(rectangle(0.0, 0.0, 40.0, 3.0), MaterialId::GROUND)).unwrap();
-    let huge = block(-500_000.0, -500_000.0, 500_000.0, 500_000.0);
+    // Large enough that the tiles double in size.
+    let huge = block(0.0, 0.0, 66_000.0, 66_000.0);
     for (terrain, area) in
-        [(in_metres.into(), 120.0), (huge, 1e12), (block(0.0, 0.0, 1.0, 1.0), 1.0)]
+        [(in_metres.into(), 120.0), (huge, 4.356e9), (block(0.0, 0.0, 1.0, 1.0), 1.0)]
     {
         *app.terrain_mut(ground) = terrain;
         app.update();
