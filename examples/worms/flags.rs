@@ -13,6 +13,7 @@ use crate::rules::{Difficulty, Player};
 /// The game opens at its menu, unless --seed, --level, --map or --players is given.
 #[derive(Parser, Debug, Default)]
 #[command(name = "worms")]
+#[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser has no files"))]
 pub struct Flags {
     /// Decides the generated level, the starting places, the wind and the computer's errors
     #[arg(long, value_name = "N")]

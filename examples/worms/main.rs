@@ -10,6 +10,8 @@ mod maps;
 mod rules;
 #[cfg(not(target_family = "wasm"))]
 mod screenshot;
+#[cfg(test)]
+mod tests;
 mod view;
 
 use bevy::prelude::*;

@@ -46,8 +46,8 @@ pub const GRAVITY: f32 = 600.0;
 /// step ends with a body in solid.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
-    Turn,
     Think,
+    Turn,
     Steer,
     Fire,
     Burn,
@@ -60,7 +60,7 @@ pub enum Step {
 pub fn plugin(app: &mut App) {
     use Step::*;
 
-    let order = (Turn, Think, Steer, Fire, Burn, Fly, Ignite, Blast, Move);
+    let order = (Think, Turn, Steer, Fire, Burn, Fly, Ignite, Blast, Move);
     app.add_plugins(DestructiblePlugin::new(FixedUpdate))
         .insert_resource(Time::<Fixed>::from_hz(RATE.into()))
         .add_message::<Cue>()

@@ -12,8 +12,9 @@ const STEPS: u32 = 4 * RATE;
 
 #[derive(Clone, Debug)]
 pub struct Torch {
-    /// A point on the axis of the tunnel. Cutting around the worm instead would sink it.
-    origin: Vec2,
+    /// A point of the line that the worm is to follow. The tunnel is cut along that line, since
+    /// cutting around the worm wherever it is would sink it.
+    start: Vec2,
     pub direction: Vec2,
     age: u32,
     burnt: Vec<Entity>,
@@ -27,8 +28,7 @@ impl Torch {
 
     pub(super) fn new(worm: Vec2, facing: f32, elevation: f32) -> Self {
         let direction = heading(facing, elevation.clamp(-Self::STEEPEST, Self::STEEPEST));
-        let origin = worm + direction.perp() * facing * (BORE - Worm::RADIUS);
-        Self { origin, direction, age: 0, burnt: Vec::new() }
+        Self { start: worm, direction, age: 0, burnt: Vec::new() }
     }
 }
 
@@ -48,9 +48,15 @@ fn burn(
     let Some((worm, mut body)) = game.armed().and_then(|worm| bodies.get_mut(worm).ok()) else {
         return;
     };
-    let along = (body.position - torch.origin).dot(torch.direction);
-    let center = torch.origin + torch.direction * along;
-    let strayed = center.distance(body.position) > 2.0 * BORE;
+    let up = torch.direction.perp() * torch.direction.x.signum();
+    let height = (body.position - torch.start).dot(up);
+    if height < -0.5 && body.ground.is_some() {
+        // It has not reached the wall yet, and could not climb to a tunnel that began overhead.
+        torch.start = body.position;
+    }
+    let along = (body.position - torch.start).dot(torch.direction);
+    let center = torch.start + torch.direction * along + up * (BORE - Worm::RADIUS);
+    let strayed = height.abs() > 2.0 * BORE;
     if torch.age >= STEPS || strayed || (controls.presses.fire && torch.age > 0) {
         hand.torch = None;
         game.retreat();

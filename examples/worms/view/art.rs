@@ -278,10 +278,16 @@ fn title() -> [Sketch; 5] {
         ],
     ];
     letters.map(|points| {
-        let girth = |index: usize| if index == 0 { 4.0 } else { 5.6 };
+        // Cutting each corner makes the line supple.
+        let cuts = points.windows(2).flat_map(|pair| {
+            [0.2, 0.8].map(|share| Vec2::from(pair[0]).lerp(pair[1].into(), share).into())
+        });
+        let last = points[points.len() - 1];
+        let points: Vec<(f32, f32)> = [points[0]].into_iter().chain(cuts).chain([last]).collect();
+        let girth = |index: usize| (3.8 + 0.9 * index as f32).min(5.6);
         let spine: Vec<_> =
             points.iter().enumerate().map(|(i, &(x, y))| (x, y, girth(i))).collect();
-        let (x, y) = points[points.len() - 1];
+        let (x, y) = last;
         let eyes = |radius, look| {
             either(disc(x - 2.6 + look, y + 2.0, radius), disc(x + 2.8 + look, y + 2.0, radius))
         };

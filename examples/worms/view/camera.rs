@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::Frame;
 use super::keyboard::axis;
 use super::screen::{MatchBegan, Screen};
-use crate::rules::{Arena, Body, Controls, Cue, Hand, Match, Phase, Projectile, Worm};
+use crate::rules::{Arena, Body, Controls, Cue, Hand, Match, Phase, Projectile, Weapon, Worm};
 
 /// The height of the view at a zoom of 1, in world units.
 const HEIGHT: f32 = 600.0;
@@ -133,9 +133,12 @@ fn follow(
         points
             .extend(retreating.filter(|(_, body)| body.walk != 0.0).map(|(_, body)| body.position));
     }
-    if game.armed().is_some() && hand.weapon == crate::rules::Weapon::AirStrike {
-        // The whole level, and not the cursor: a view that chased the mouse would run away.
-        points.extend([arena.bounds.min, arena.bounds.max]);
+    if game.armed().is_some() && hand.weapon == Weapon::AirStrike {
+        // A wide view that moves only to keep the cursor in it. One that centred on the mouse
+        // would run away.
+        let slack = rig.size() * 0.4;
+        let middle = rig.center.clamp(hand.cursor - slack, hand.cursor + slack);
+        points = vec![middle - vec2(850.0, 300.0), middle + vec2(850.0, 300.0)];
     }
 
     let around =

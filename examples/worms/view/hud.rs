@@ -13,7 +13,11 @@ use crate::rules::{
     Worm,
 };
 
-const CAMERA_KEYS: &str = "WASD/right drag pan   Q/E/wheel zoom   Esc pause";
+const CAMERA_KEYS: &str = if cfg!(feature = "audio") {
+    "WASD/right drag pan   Q/E/wheel zoom   M mute   Esc pause"
+} else {
+    "WASD/right drag pan   Q/E/wheel zoom   Esc pause"
+};
 
 #[derive(Component)]
 struct Hud;
@@ -250,6 +254,7 @@ fn write_readouts(
             Readout::Stock(weapon) => {
                 game.stock(weapon).map_or(String::new(), |left| format!("x{left}"))
             }
+            Readout::Keys if game.turn == 0 => CAMERA_KEYS.into(),
             Readout::Keys if game.player() != Player::Human => {
                 format!("The computer is playing\n{CAMERA_KEYS}")
             }

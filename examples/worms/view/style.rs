@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use crate::rules::Team;
 
 pub const INK: Color = Color::srgb(0.16, 0.1, 0.14);
-pub const PANEL: Color = Color::srgba(0.06, 0.08, 0.15, 0.88);
-pub const WELL: Color = Color::srgba(0.2, 0.24, 0.36, 0.8);
+pub const PANEL: Color = Color::srgba(0.06, 0.08, 0.15, 0.95);
+pub const WELL: Color = Color::srgb(0.24, 0.28, 0.4);
 pub const GOLD: Color = Color::srgb(1.0, 0.83, 0.3);
 pub const PALE: Color = Color::srgb(0.76, 0.82, 0.92);
 
