@@ -92,6 +92,11 @@ impl GridPoint {
         CellKey { row: self.y >> CELL_SHIFT, col: self.x >> CELL_SHIFT }
     }
 
+    /// The point within [`Self::cell`].
+    pub fn spot(self) -> Spot {
+        Spot::new(self.x & (CELL - 1), self.y & (CELL - 1))
+    }
+
     /// Every cell that has this point inside it or on a wall.
     pub fn cells(self) -> Window {
         Window { min: Self { x: self.x - 1, y: self.y - 1 }.cell(), max: self.cell() }
@@ -306,6 +311,6 @@ impl Spot {
     }
 
     pub fn is_on_wall(self) -> bool {
-        self.x() & (CELL - 1) == 0 || self.y() & (CELL - 1) == 0
+        (self.x() & (CELL - 1) == 0) | (self.y() & (CELL - 1) == 0)
     }
 }

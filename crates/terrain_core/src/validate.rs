@@ -22,9 +22,7 @@ impl Terrain {
         for cell in self.index.cells() {
             check_edges(cell, &mut search)
                 .and_then(|()| check_faces(cell))
-                .and_then(|()| {
-                    Wall::ALL.into_iter().try_for_each(|wall| check_wall(&self.index, cell, wall))
-                })
+                .and_then(|()| check_walls(&self.index, cell))
                 .map_err(|(fault, spot)| Error::Invalid {
                     fault,
                     near: self.grid.point(cell.key.global(spot)),
@@ -119,6 +117,15 @@ fn check_faces(cell: Cell) -> Result<(), Fault> {
     Ok(())
 }
 
+/// A missing seam can also lie between two absent cells. It then starts beside one that is stored.
+fn check_walls(index: &Index, cell: Cell) -> Result<(), Fault> {
+    Wall::ALL.into_iter().try_for_each(|wall| check_wall(index, cell, wall))?;
+    let beside = [Wall::Left, Wall::Right].map(|wall| index.cell(cell.key.across(wall)));
+    beside.into_iter().filter(|cell| cell.edges.is_empty()).try_for_each(|cell| {
+        check_wall(index, cell, Wall::Top).and(check_wall(index, cell, Wall::Bottom))
+    })
+}
+
 /// A wall has seams exactly where its two sides differ, and both cells hold them.
 fn check_wall(index: &Index, cell: Cell, wall: Wall) -> Result<(), Fault> {
     let neighbour = index.cell(cell.key.across(wall));
@@ -151,4 +158,19 @@ fn check_wall(index: &Index, cell: Cell, wall: Wall) -> Result<(), Fault> {
         };
         ensure(agrees, "the materials beside a wall do not match its seams", from)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Bounds;
+
+    #[test]
+    fn seam_missing_between_absent_cells_is_found() {
+        let whole = Terrain::from_brush(Bounds::new([0.0, 0.0], [320.0, 128.0])).unwrap();
+        let edges = whole.index.edges().filter(|edge| edge.a.x != 2 * CELL || edge.a.y != 0);
+        let broken =
+            Terrain::assemble(whole.grid, whole.settings.clone(), Index::from_edges(edges));
+        assert!(matches!(Terrain::from_bytes(&broken.to_bytes()), Err(Error::BadSnapshot { .. })));
+    }
 }

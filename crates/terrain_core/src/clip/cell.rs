@@ -109,7 +109,7 @@ impl CellClip {
     ) -> Result<(), Error> {
         let edges = cell.inner();
         self.zones.divide(edges, outline, rule.outside);
-        self.snap.run(strokes, edges, self.zones.rim(), budget)?;
+        self.snap.run(strokes, edges, self.zones.rim(), outline.1.is_round, budget)?;
         if strokes.len() + self.snap.link_count() > RAY_LIMIT {
             self.snap.junctions.fill();
         }
@@ -150,13 +150,19 @@ impl CellClip {
         } else {
             label::by_rays(&mut self.fragments, cell, &self.sources, &self.snap.junctions, *border);
         }
+        // Strokes in a row have the same labels but for their direction, and so the same fate.
+        let mut last = None;
         for fragment in self.fragments.iter_mut().filter(|fragment| fragment.alive) {
-            let (old, winding) = (fragment.sides, fragment.winding);
-            let new = rule.sides(
-                old,
-                rule.apply(old.left, winding + fragment.turn),
-                rule.apply(old.right, winding),
-            );
+            let labels @ (old, winding, turn) = (fragment.sides, fragment.winding, fragment.turn);
+            let new = match last {
+                Some((known, new)) if known == labels => new,
+                _ => rule.sides(
+                    old,
+                    rule.apply(old.left, winding + turn),
+                    rule.apply(old.right, winding),
+                ),
+            };
+            last = Some((labels, new));
             fragment.alive = new.is_some();
             fragment.sides = new.unwrap_or(old);
             if fragment.sides != old {

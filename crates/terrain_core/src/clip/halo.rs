@@ -7,6 +7,8 @@ use crate::segment::{Segment, Span};
 
 /// Allows for rounding at the walls, and for the width of a pixel.
 const MARGIN: i64 = 3;
+/// Rounding its ends turns a stroke of this many steps by about ten degrees at most.
+pub(super) const SHORTEST_ROUND_STROKE: u32 = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Halo {
@@ -14,27 +16,38 @@ pub(super) struct Halo {
     /// The squares of the radii.
     inner: i64,
     outer: i64,
+    /// Whether the brush is convex, close to a circle and free of very short strokes. Each stroke then
+    /// turns gently into the next and is several pixels from all others, so none can meet another.
+    pub is_round: bool,
 }
 
 impl Halo {
     /// Says nothing about any edge.
-    pub const NONE: Self = Self { center: GridPoint { x: 0, y: 0 }, inner: 0, outer: i64::MAX };
+    pub const NONE: Self =
+        Self { center: GridPoint { x: 0, y: 0 }, inner: 0, outer: i64::MAX, is_round: false };
 
-    pub fn around(
-        edges: impl Iterator<Item = (GridPoint, GridPoint)>,
-        Extent { min, max }: Extent,
-    ) -> Self {
+    pub fn around(ring: &[GridPoint], Extent { min, max }: Extent) -> Self {
+        let &[.., mut before, mut at] = ring else { return Self::NONE };
         let center = GridPoint { x: min.x.midpoint(max.x), y: min.y.midpoint(max.y) };
-        let (mut nearest, mut farthest, mut longest) = (i64::MAX, 0, 0);
-        for (a, b) in edges {
-            let distance = square(a.x - center.x, a.y - center.y);
+        let (mut nearest, mut farthest, mut shortest, mut longest) = (i64::MAX, 0, i64::MAX, 0);
+        let (mut turns, mut reversals) = (0, 0);
+        for &next in ring {
+            let (distance, length) =
+                (square(at.x - center.x, at.y - center.y), square(next.x - at.x, next.y - at.y));
             (nearest, farthest) = (nearest.min(distance), farthest.max(distance));
-            longest = square(b.x - a.x, b.y - a.y).max(longest);
+            (shortest, longest) = (shortest.min(length), longest.max(length));
+            turns += before.orient(at, next).signum();
+            reversals += u32::from((before.bits() < at.bits()) != (at.bits() < next.bits()));
+            (before, at) = (at, next);
         }
         let root = |square: i64| (square.max(0) as f64).sqrt() as i64;
         let (inner, outer) =
             ((root(closest(nearest, longest)) - MARGIN).max(0), root(farthest) + 1 + MARGIN);
-        Self { center, inner: inner * inner, outer: outer * outer }
+        let is_convex = turns.unsigned_abs() == ring.len() as u64 && reversals == 2;
+        let is_round = is_convex
+            && 10 * inner > 9 * outer
+            && shortest >= i64::from(SHORTEST_ROUND_STROKE).pow(2);
+        Self { center, inner: inner * inner, outer: outer * outer, is_round }
     }
 
     /// The halo in the coordinates of a cell.

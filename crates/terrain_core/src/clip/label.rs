@@ -3,9 +3,10 @@
 use super::cell::{Border, Fragment, NO_SOURCE, Source};
 use super::snap::Junctions;
 use crate::MaterialId;
-use crate::grid::Spot;
+use crate::grid::GridPoint;
 use crate::index::Cell;
-use crate::segment::Probe;
+use crate::rings::is_sharper_left;
+use crate::segment::{Probe, Segment};
 use crate::sweep;
 
 /// How much the winding number at `probe` differs from that at the corner.
@@ -14,13 +15,19 @@ pub(super) fn turns_to(fragments: &[Fragment], probe: Probe) -> i32 {
 }
 
 impl Fragment {
+    /// The segment in the direction of its stroke.
+    fn course(&self) -> Segment {
+        let Segment { a, b } = self.segment;
+        if self.turn < 0 { Segment { a: b, b: a } } else { self.segment }
+    }
+
     fn label(&mut self, right: MaterialId, winding: i32) {
         (self.sides.left, self.sides.right) = (right.plus(self.sides.jump()), right);
         self.winding = winding;
     }
 }
 
-/// Casts a ray to each fragment, except where a stroke can pass its labels on to the next.
+/// Labels each run of strokes between junctions, and each other fragment, by a ray from the corner.
 pub(super) fn by_rays(
     fragments: &mut [Fragment],
     cell: Cell,
@@ -30,43 +37,66 @@ pub(super) fn by_rays(
 ) {
     let brush =
         fragments.iter().rposition(|fragment| fragment.turn != 0).map_or(0, |last| last + 1);
-    // Where the last stroke ended, the material around it, and the winding number on its right.
-    let mut previous: Option<(Spot, MaterialId, i32)> = None;
-    for i in 0..fragments.len() {
-        let fragment = fragments[i];
-        if !fragment.alive {
-            previous = None;
+    let mut next = 0;
+    while let Some(&first) = fragments.get(next) {
+        let start = next;
+        next += 1;
+        if !first.alive {
             continue;
         }
-        let (segment, backward) = (fragment.segment, fragment.turn < 0);
-        let (start, end) = if backward { (segment.b, segment.a) } else { (segment.a, segment.b) };
-        let (material, winding) = match previous {
-            Some((at, material, winding))
-                if fragment.is_stroke && at == start && !junctions.contains(at) =>
-            {
-                (material, winding + i32::from(backward))
-            }
-            _ => {
-                let probe = segment.middle();
-                let material = if fragment.source == NO_SOURCE {
-                    // The cell still holds the edges that became fragments, so they are taken off again.
-                    let old = sources.iter().map(|source| cell.inner()[source.position as usize]);
-                    let old = old.map(|edge| -edge.segment.crossings_to(probe) * edge.sides.jump());
-                    let new = fragments.iter().filter(|other| !other.is_stroke);
-                    let new =
-                        new.map(|other| other.segment.crossings_to(probe) * other.sides.jump());
-                    corner
-                        .material
-                        .plus(old.chain(new).fold(cell.jumps_to(probe), i32::wrapping_add))
-                } else {
-                    fragment.sides.right
-                };
-                (material, corner.winding + turns_to(&fragments[..brush], probe))
-            }
+        let mut last = first.course();
+        while let Some(stroke) =
+            fragments.get(next).filter(|stroke| first.is_stroke & stroke.is_stroke & stroke.alive)
+            && stroke.course().a == last.b
+            && !junctions.contains(last.b)
+        {
+            (last, next) = (stroke.course(), next + 1);
+        }
+
+        let probe = first.segment.middle();
+        let ends = [first.course(), Segment { a: last.b, b: last.a }];
+        let mut at_junctions =
+            ends.into_iter().filter(|end| first.is_stroke && junctions.contains(end.a));
+        let material = if first.source != NO_SOURCE {
+            first.sides.right
+        } else if let Some(material) = at_junctions.find_map(|end| material_around(fragments, end))
+        {
+            material
+        } else {
+            // The cell still holds the edges that became fragments, so they are taken off again.
+            let old = sources.iter().map(|source| cell.inner()[source.position as usize]);
+            let old = old.map(|edge| -edge.segment.crossings_to(probe) * edge.sides.jump());
+            let new = fragments.iter().filter(|other| !other.is_stroke);
+            let new = new.map(|other| other.segment.crossings_to(probe) * other.sides.jump());
+            corner.material.plus(old.chain(new).fold(cell.jumps_to(probe), i32::wrapping_add))
         };
-        fragments[i].label(material, winding);
-        previous = fragment.is_stroke.then_some((end, material, winding - i32::from(backward)));
+        // A stroke that runs backwards has its own left on the fragment's right.
+        let winding =
+            corner.winding + turns_to(&fragments[..brush], probe) - i32::from(first.turn < 0);
+        for fragment in &mut fragments[start..next] {
+            fragment.label(material, winding + i32::from(fragment.turn < 0));
+        }
     }
+}
+
+/// The material that `stroke` starts in, if the edges at its start tell. It starts at a junction.
+fn material_around(fragments: &[Fragment], stroke: Segment) -> Option<MaterialId> {
+    let [at, onward] = stroke.ends();
+    let mut nearest: Option<(GridPoint, MaterialId)> = None;
+    for edge in fragments
+        .iter()
+        .filter(|edge| !edge.is_stroke & edge.alive & edge.segment.ends_at(stroke.a))
+    {
+        if edge.source == NO_SOURCE || stroke.a.is_on_wall() {
+            return None;
+        }
+        let [a, b] = edge.segment.ends();
+        let (end, left) = if a == at { (b, edge.sides.left) } else { (a, edge.sides.right) };
+        if nearest.is_none_or(|(best, _)| is_sharper_left(onward, at, end, best)) {
+            nearest = Some((end, left));
+        }
+    }
+    nearest.map(|(_, material)| material)
 }
 
 /// Sweeps from left to right; each fragment takes its labels from the one below. Needs every edge

@@ -129,13 +129,16 @@ impl Clipper {
         }
         let mut border = Border { material: cell.corner, winding: *winding, walls: 0 };
         self.inner_strokes.clear();
-        for run in runs {
-            for &stroke in &self.strokes.segments[run.range()] {
-                *winding += i32::from(stroke.b.y() == 0) - i32::from(stroke.a.y() == 0);
-                if !border.absorb(stroke, 0, 1) {
-                    self.inner_strokes.push(stroke);
-                }
-            }
+        runs.iter().for_each(|run| {
+            self.inner_strokes.extend_from_slice(&self.strokes.segments[run.range()])
+        });
+        let mut on_wall = false;
+        for &Segment { a, b } in &self.inner_strokes {
+            *winding += i32::from(b.y() == 0) - i32::from(a.y() == 0);
+            on_wall |= a.is_on_wall() & b.is_on_wall();
+        }
+        if on_wall {
+            self.inner_strokes.retain(|&stroke| !border.absorb(stroke, 0, 1));
         }
         let (key, removed, added) =
             (cell.key, self.splices.removed.len(), self.splices.added.len());

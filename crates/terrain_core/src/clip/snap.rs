@@ -5,6 +5,8 @@
 //! reroute. Links stay inside their parent's box, so this ends. The terrain's edges already avoid
 //! each other's pixels, so only those that meet a new one have to move.
 
+use std::ops::Range;
+
 use super::search::Search;
 use crate::Error;
 use crate::edge::CellEdge;
@@ -141,6 +143,7 @@ impl Snap {
         strokes: &[Segment],
         edges: &[CellEdge],
         near: &[u32],
+        is_round: bool,
         budget: &mut Budget,
     ) -> Result<(), Error> {
         self.junctions.clear();
@@ -149,13 +152,13 @@ impl Snap {
         self.links.clear();
         self.hot.clear();
         self.strayed = false;
-        if strokes.is_empty() {
+        if strokes.is_empty() || (is_round && near.is_empty()) {
             return Ok(());
         }
         self.segments.clear();
         self.segments.extend_from_slice(strokes);
         self.segments.extend(near.iter().map(|&i| edges[i as usize].segment));
-        self.find_contacts(strokes.len(), budget)?;
+        self.find_contacts(strokes.len(), is_round, budget)?;
         if self.hot.is_empty() {
             return Ok(());
         }
@@ -164,9 +167,28 @@ impl Snap {
     }
 
     /// Collects the crossings, and the vertices whose pixels a segment passes through.
-    fn find_contacts(&mut self, strokes: usize, budget: &mut Budget) -> Result<(), Error> {
+    fn find_contacts(
+        &mut self,
+        strokes: usize,
+        is_round: bool,
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
         let Self { segments, search, hot, junctions, .. } = self;
         search.reset(segments, Segment::span, strokes);
+        let mut compare = |segment: Segment, others: Range<usize>| {
+            let before = hot.len();
+            let comparisons = search.near(segment, others.start, |j| {
+                let (other, band) = (segments[j], segment.band());
+                let (to_a, to_b) = (segment.orient(other.a), segment.orient(other.b));
+                if (j < others.end) & (to_a.min(to_b) <= band) & (to_a.max(to_b) >= -band) {
+                    contact(segment, other, hot, junctions);
+                }
+            });
+            budget.spend(hot.len() - before, comparisons)
+        };
+        if is_round && segments.len() < 64 {
+            return segments[strokes..].iter().try_for_each(|&edge| compare(edge, 0..strokes));
+        }
         for (i, &stroke) in segments[..strokes].iter().enumerate() {
             // A stroke that turns into the next by less than a right angle cannot meet it again.
             let turns_gently = segments[..strokes].get(i + 1).is_some_and(|next| {
@@ -174,15 +196,7 @@ impl Snap {
                     & (stroke.dx() * next.dx() + stroke.dy() * next.dy() > 0)
                     & (stroke.orient(next.b) != 0)
             });
-            let before = hot.len();
-            let comparisons = search.near(stroke, i + 1 + usize::from(turns_gently), |j| {
-                let (other, band) = (segments[j], stroke.band());
-                let (to_a, to_b) = (stroke.orient(other.a), stroke.orient(other.b));
-                if to_a.min(to_b) <= band && to_a.max(to_b) >= -band {
-                    contact(stroke, other, hot, junctions);
-                }
-            });
-            budget.spend(hot.len() - before, comparisons)?;
+            compare(stroke, i + 1 + usize::from(turns_gently)..segments.len())?;
         }
         Ok(())
     }

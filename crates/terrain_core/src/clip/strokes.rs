@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::halo::Halo;
+use super::halo::{Halo, SHORTEST_ROUND_STROKE};
 use crate::grid::{CELL, CELL_SHIFT, CellKey, Extent, Grid, GridPoint};
 use crate::limits::MAX_EDGES;
 use crate::segment::Segment;
@@ -29,6 +29,8 @@ pub(crate) struct Strokes {
     pub(super) runs: Vec<Run>,
     pub(super) extent: Extent,
     pub(super) halo: Halo,
+    /// Whether splitting left a very short stroke.
+    has_stub: bool,
     points: Vec<Point>,
     rounded: Vec<GridPoint>,
     ring_ends: Vec<usize>,
@@ -37,7 +39,16 @@ pub(crate) struct Strokes {
 impl Default for Strokes {
     fn default() -> Self {
         let (segments, runs, points, rounded, ring_ends) = Default::default();
-        Self { segments, runs, extent: Extent::EMPTY, halo: Halo::NONE, points, rounded, ring_ends }
+        Self {
+            segments,
+            runs,
+            extent: Extent::EMPTY,
+            halo: Halo::NONE,
+            has_stub: false,
+            points,
+            rounded,
+            ring_ends,
+        }
     }
 }
 
@@ -47,37 +58,41 @@ impl Strokes {
             (std::mem::take(&mut self.rounded), std::mem::take(&mut self.ring_ends));
         rounded.clear();
         ring_ends.clear();
-        // The whole brush is checked and measured first, so that a refusal takes no memory.
-        let mut count = 0;
+        self.clear();
+        // The whole brush is checked and measured first, so that a refusal takes little memory.
+        let too_many = || Err(Error::TooComplex { what: "edges", limit: MAX_EDGES });
+        let mut extent = Extent::EMPTY;
         brush.trace(grid, &mut self.points, |ring| {
-            let start = rounded.len();
-            if count + ring.len() as u64 <= MAX_EDGES {
-                for &point in ring {
-                    rounded.push(grid.round(brush.place(point))?);
-                }
+            if (rounded.len() + ring.len()) as u64 > MAX_EDGES {
+                return too_many();
+            }
+            for &point in ring {
+                let point = grid.round(brush.place(point))?;
+                extent.include(point);
+                rounded.push(point);
             }
             ring_ends.push(rounded.len());
-            let walls =
-                |a: CellKey, b: CellKey| u64::from(a.col.abs_diff(b.col) + a.row.abs_diff(b.row));
-            count += ring.len() as u64
-                + ring_edges(&rounded[start..])
-                    .map(|(a, b)| walls(a.cell(), b.cell()))
-                    .sum::<u64>();
-            if count > MAX_EDGES {
-                Err(Error::TooComplex { what: "edges", limit: MAX_EDGES })
-            } else {
-                Ok(())
-            }
+            Ok(())
         })?;
-        self.clear();
-        let mut start = 0;
-        for &end in &ring_ends {
-            ring_edges(&rounded[start..end]).for_each(|(a, b)| self.push_edge(a, b));
-            start = end;
+        let rings = || {
+            ring_ends
+                .iter()
+                .scan(0, |start, &end| Some(&rounded[std::mem::replace(start, end)..end]))
+        };
+        let strokes = |(a, b): (GridPoint, GridPoint)| {
+            1 + u64::from(a.cell().col.abs_diff(b.cell().col) + a.cell().row.abs_diff(b.cell().row))
+        };
+        if rounded.len() as u64 * strokes((extent.min, extent.max)) > MAX_EDGES
+            && rings().flat_map(ring_edges).map(strokes).sum::<u64>() > MAX_EDGES
+        {
+            return too_many();
         }
+        rings().for_each(|ring| self.push_ring(ring));
         self.runs.sort_unstable();
+        self.extent = extent;
         if ring_ends.len() == 1 {
-            self.halo = Halo::around(ring_edges(&rounded), self.extent);
+            self.halo = Halo::around(&rounded, extent);
+            self.halo.is_round &= !self.has_stub;
         }
         (self.rounded, self.ring_ends) = (rounded, ring_ends);
         Ok(())
@@ -86,20 +101,34 @@ impl Strokes {
     /// Takes edges that form closed loops, in any order.
     pub fn set_edges(&mut self, edges: impl Iterator<Item = (GridPoint, GridPoint)>) {
         self.clear();
-        edges.for_each(|(a, b)| self.push_edge(a, b));
+        for (a, b) in edges {
+            self.extent.include(a);
+            self.split(a, b);
+        }
         self.runs.sort_unstable();
     }
 
     fn clear(&mut self) {
         self.segments.clear();
         self.runs.clear();
-        (self.extent, self.halo) = (Extent::EMPTY, Halo::NONE);
+        (self.extent, self.halo, self.has_stub) = (Extent::EMPTY, Halo::NONE, false);
     }
 
-    #[inline]
-    fn push_edge(&mut self, a: GridPoint, b: GridPoint) {
-        self.extent.include(a);
-        if a.cell() == b.cell() { self.push(a, b) } else { self.split(a, b) }
+    fn push_ring(&mut self, ring: &[GridPoint]) {
+        let mut rest = ring;
+        while let Some(first) = rest.first() {
+            // Edges between points of one cell need no splitting.
+            let key = first.cell();
+            let (within, after) =
+                rest.split_at(rest.iter().take_while(|point| point.cell() == key).count());
+            let start = self.segments.len();
+            let edges =
+                within.windows(2).map(|pair| Segment { a: pair[0].spot(), b: pair[1].spot() });
+            self.segments.extend(edges.filter(|edge| edge.a != edge.b));
+            self.extend_run(key, start);
+            self.split(within[within.len() - 1], *after.first().unwrap_or(&ring[0]));
+            rest = after;
+        }
     }
 
     /// Splits the edge at the nearest grid point to each crossing with a wall. That point depends
@@ -137,12 +166,20 @@ impl Strokes {
         if a == b {
             return;
         }
-        let (key, at) = (CellKey::owning(a, b), self.segments.len() as u32);
-        match self.runs.last_mut() {
-            Some(run) if run.key == key => run.end += 1,
-            _ => self.runs.push(Run { key, start: at, end: at + 1 }),
-        }
+        let key = CellKey::owning(a, b);
+        self.has_stub |= a.x.abs_diff(b.x).max(a.y.abs_diff(b.y)) < SHORTEST_ROUND_STROKE;
         self.segments.push(Segment { a: key.local(a), b: key.local(b) });
+        self.extend_run(key, self.segments.len() - 1);
+    }
+
+    /// Assigns the strokes from `start` on to a cell.
+    fn extend_run(&mut self, key: CellKey, start: usize) {
+        let (start, end) = (start as u32, self.segments.len() as u32);
+        match self.runs.last_mut() {
+            Some(run) if run.key == key => run.end = end,
+            _ if start == end => {}
+            _ => self.runs.push(Run { key, start, end }),
+        }
     }
 }
 

@@ -87,6 +87,9 @@ impl Lattice {
     pub fn edit(self, dice: &mut Dice) -> Edit {
         let brush =
             Brush::rings(self.rings(dice), dice.pick(&[FillRule::NonZero, FillRule::EvenOdd]));
+        let radius = self.spacing * f64::from(dice.below(self.size)) / 2.0;
+        let brush =
+            if dice.below(5) == 0 { Brush::circle(self.point(dice), radius) } else { brush };
         let material = dice.pick(&MATERIALS);
         match dice.below(16) {
             0 => Edit::keep(brush),
