@@ -56,7 +56,7 @@ impl Tool {
         match self.shape {
             Shape::Circle => Brush::capsule(from, to, size),
             Shape::Capsule => Brush::capsule(to - self.arm(), to + self.arm(), size / 2.0),
-            Shape::Rectangle => Brush::rectangle(to, [4.0 * size, size], f64::from(self.angle)),
+            Shape::Rectangle => Brush::rectangle(to, [4.0 * size, size], self.angle),
             Shape::Star => Brush::polygon(self.star(to)),
         }
     }

@@ -45,7 +45,7 @@ pub struct Explosion {
 impl Explosion {
     /// Carves a round crater.
     pub fn new(center: Vec2, radius: f32) -> Self {
-        Edit::carve(Brush::circle(center, f64::from(radius))).into()
+        Edit::carve(Brush::circle(center, radius)).into()
     }
 
     /// Edits only this terrain.

@@ -24,7 +24,8 @@ pub enum FillRule {
 
 /// The shape of an [`Edit`](crate::Edit).
 ///
-/// Making a brush cannot fail: it is checked when it is used. Clones share their points.
+/// Making a brush cannot fail: it is checked when it is used. Clones share their points. Radii and
+/// angles may be `f32` or `f64`.
 ///
 /// ```
 /// use terrain_core::Brush;
@@ -85,19 +86,23 @@ mod shared_rings {
 
 impl Brush {
     /// A circle, as a polygon within the [tolerance](Self::with_tolerance).
-    pub fn circle(center: impl Into<Point>, radius: f64) -> Self {
+    pub fn circle(center: impl Into<Point>, radius: impl Into<f64>) -> Self {
         let center = center.into();
         Self::capsule(center, center, radius)
     }
 
     /// Everything within `radius` of the segment from `a` to `b`.
-    pub fn capsule(a: impl Into<Point>, b: impl Into<Point>, radius: f64) -> Self {
-        Self::of(Shape::Capsule { a: a.into(), b: b.into(), radius })
+    pub fn capsule(a: impl Into<Point>, b: impl Into<Point>, radius: impl Into<f64>) -> Self {
+        Self::of(Shape::Capsule { a: a.into(), b: b.into(), radius: radius.into() })
     }
 
     /// A rectangle of the full width and height `size`, turned counter-clockwise by `angle` radians.
-    pub fn rectangle(center: impl Into<Point>, size: impl Into<Point>, angle: f64) -> Self {
-        Self::of(Shape::Rectangle { center: center.into(), size: size.into(), angle })
+    pub fn rectangle(
+        center: impl Into<Point>,
+        size: impl Into<Point>,
+        angle: impl Into<f64>,
+    ) -> Self {
+        Self::of(Shape::Rectangle { center: center.into(), size: size.into(), angle: angle.into() })
     }
 
     /// One ring, filled by the non-zero rule. It may be concave, cross itself and run either way.

@@ -211,10 +211,10 @@ fn fly(
 
 /// A ball of soil, with a pocket of air around each body that it buries.
 fn heap(at: Vec2, obstacles: &[Obstacle]) -> impl Iterator<Item = Edit> {
-    let soil = Edit::add(Brush::circle(at, HEAP_RADIUS.into()), MaterialId::GROUND);
+    let soil = Edit::add(Brush::circle(at, HEAP_RADIUS), MaterialId::GROUND);
     let buried = move |body: &&Obstacle| body.position.distance(at) < HEAP_RADIUS + body.radius;
     let pockets = obstacles.iter().filter(buried).map(|body| {
-        let pocket = Brush::circle(body.position + Vec2::Y * 6.0, (body.radius + 7.0).into());
+        let pocket = Brush::circle(body.position + Vec2::Y * 6.0, body.radius + 7.0);
         Edit::carve(pocket).only([MaterialId::GROUND]).with_surface(Surface::Added)
     });
     std::iter::once(soil).chain(pockets)

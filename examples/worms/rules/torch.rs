@@ -66,7 +66,7 @@ fn burn(
     body.walk = SPEED * torch.direction.x.signum();
     let tip = center + torch.direction * 12.0;
     if torch.age.is_multiple_of(4) {
-        let cut = Edit::carve(Brush::capsule(center, tip, BORE.into()));
+        let cut = Edit::carve(Brush::capsule(center, tip, BORE));
         explosions.write(cut.with_power(1.0).into());
     }
     torch.age += 1;

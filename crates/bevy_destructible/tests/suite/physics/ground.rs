@@ -55,9 +55,7 @@ fn compare_paths<E: Engine>(spawn: impl Fn(&mut Lab<E>, Vec2) -> Entity) {
         let paths = [true, false].map(|is_terrain| {
             let mut lab = Lab::<E>::new();
             let ground = if is_terrain {
-                lab.spawn(
-                    Terrain::from_brush(Brush::rectangle(center, size, angle.into())).unwrap(),
-                )
+                lab.spawn(Terrain::from_brush(Brush::rectangle(center, size, angle)).unwrap())
             } else {
                 lab.spawn((E::fixed(), E::cuboid(size), turned(center)))
             };
