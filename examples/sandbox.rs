@@ -5,7 +5,6 @@ mod common;
 use bevy::input::mouse::AccumulatedMouseScroll;
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
-use bevy_destructible::terrain_core::Checkpoint;
 use common::{Caption, Mouse, hills};
 
 const SAVE_FILE: &str = "sandbox.terrain";

@@ -69,21 +69,20 @@ pub mod prelude {
     pub use crate::physics::TerrainRapierPlugin;
     #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
     pub use crate::physics::{
-        NoColliders, Shockwave, TerrainCollider, TerrainPhysics, TerrainPhysicsSettings,
+        NoColliders, PieceRemoved, Shockwave, TerrainCollider, TerrainPhysics,
+        TerrainPhysicsSettings,
     };
     #[cfg(feature = "render")]
     pub use crate::{Backdrop, MaterialLook, Pattern, Picture, Rim, TerrainLook};
     pub use crate::{
         DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, InheritOnPieces,
-        Terrain, TerrainEdited, TerrainPiece,
+        Terrain, TerrainEdited, TerrainHit, TerrainPiece, TerrainQuery,
     };
     #[cfg(feature = "levels")]
     pub use crate::{Level, LevelFailed, LevelLoaded, LevelLoaderSettings, TerrainLevel};
-    pub use crate::{TerrainHit, TerrainQuery};
-    pub use terrain_core::Character;
     pub use terrain_core::{
-        Anchor, Bounds, Brush, Edit, Generator, Hardness, LoosePieces, MaterialId, PieceRules,
-        Surface,
+        Anchor, Bounds, Brush, Character, Checkpoint, Edit, Generator, Hardness, LoosePieces,
+        MaterialId, PieceRules, Surface,
     };
     #[cfg(feature = "levels")]
     pub use terrain_core::{LevelSettings, Solid};

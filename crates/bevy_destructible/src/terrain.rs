@@ -10,6 +10,9 @@ use terrain_core::{Brush, Error};
 /// edit it in world space: what is drawn follows either way. Only explosions spawn pieces and
 /// write [`TerrainEdited`](crate::TerrainEdited).
 ///
+/// A [`Generator`](terrain_core::Generator) and the pieces of a [`Change`](terrain_core::Change)
+/// give the inner type, which is not a component. Spawn it as `Terrain(inner)`.
+///
 /// The entity may be moved, rotated, scaled, mirrored, parented and cloned. With the `serde`
 /// feature it survives Bevy's world serialization.
 #[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
@@ -26,11 +29,25 @@ use terrain_core::{Brush, Error};
 pub struct Terrain(pub terrain_core::Terrain);
 
 impl Terrain {
+    /// An empty terrain with a grid step of 1/256, which suits a game in pixels.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty terrain with another [grid step](terrain_core::Terrain::with_step), as for a game
+    /// in metres.
+    ///
+    /// # Errors
+    /// If the step is not between 1e-9 and 1e9.
+    pub fn with_step(step: f64) -> Result<Self, Error> {
+        terrain_core::Terrain::with_step(step).map(Self)
+    }
+
     /// A terrain of [`MaterialId::GROUND`](terrain_core::MaterialId::GROUND) in the shape of `brush`.
     ///
     /// # Errors
     /// If the brush is not valid or is out of range.
-    pub fn from_brush(brush: Brush) -> Result<Self, Error> {
+    pub fn from_brush(brush: impl Into<Brush>) -> Result<Self, Error> {
         terrain_core::Terrain::from_brush(brush).map(Self)
     }
 

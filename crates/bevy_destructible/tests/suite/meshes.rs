@@ -183,7 +183,7 @@ fn meshes_follow_direct_edits_roll_back_and_replacement() {
     app.update();
     assert_eq!(fill_area(&mut app, ground), 60_000.0);
 
-    let mut in_metres = terrain_core::Terrain::with_step(1.0 / 4096.0).unwrap();
+    let mut in_metres = Terrain::with_step(1.0 / 4096.0).unwrap();
     in_metres.edit(&Edit::add(rectangle(0.0, 0.0, 40.0, 3.0), MaterialId::GROUND)).unwrap();
     // Large enough that the tiles double in size.
     let huge = block(0.0, 0.0, 66_000.0, 66_000.0);
