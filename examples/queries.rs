@@ -87,7 +87,7 @@ fn aim(
         gizmos.circle_2d(end, 6.0, WHITE);
         gizmos.arrow_2d(hit.point, hit.point + hit.normal * 40.0, GOLD);
         if mouse.buttons.just_pressed(MouseButton::Left) {
-            explosions.write(Explosion::new(hit.point, 40.0).on(hit.entity));
+            explosions.write(Explosion::new(hit.point, 40.0).on(hit.terrain));
         }
     }
     if let Some(nearest) = terrain.closest_point(cursor, 200.0) {

@@ -48,7 +48,7 @@ impl Atlas {
         for warning in &level.warnings {
             eprintln!("warning: {}: {warning}", path.display());
         }
-        Stage::new(level.terrain.clone(), level.rect, false)
+        Stage::new(level.terrain.clone(), level.bounds, false)
             .map_err(|error| format!("{}: {error}", path.display()))?;
         Ok(Self { file: Some(level), ..default() })
     }
@@ -60,7 +60,7 @@ impl Atlas {
 
     pub fn stage(&mut self, map: Map, seed: u64) -> Result<Stage, Error> {
         if let Some(level) = self.level(map)? {
-            return Stage::new(level.terrain.clone(), level.rect, false);
+            return Stage::new(level.terrain.clone(), level.bounds, false);
         }
         let roofed = map == Map::Caverns;
         let generator = if roofed { Generator::caverns(seed) } else { Generator::islands(seed) };

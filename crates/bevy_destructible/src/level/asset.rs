@@ -27,7 +27,7 @@ pub struct Level {
     /// The solid.
     pub terrain: Terrain,
     /// Where the whole image or page lies, in the terrain's own space.
-    pub rect: Rect,
+    pub bounds: Rect,
     /// The fill colour of each material of a drawing. Empty for an image.
     pub colors: Vec<(MaterialId, Color)>,
     /// What the level's author should be told. The asset loader logs these.
@@ -127,7 +127,7 @@ impl Level {
         let color = |(material, [r, g, b]): (_, [u8; 3])| (material, Color::srgb_u8(r, g, b));
         Self {
             terrain: level.terrain.into(),
-            rect: Rect::from_corners(level.bounds.min.into(), level.bounds.max.into()),
+            bounds: Rect::from_corners(level.bounds.min.into(), level.bounds.max.into()),
             colors: level.colors.into_iter().map(color).collect(),
             warnings: level.warnings,
             #[cfg(feature = "render")]

@@ -77,13 +77,13 @@ impl Level {
         let Appearance { image, enabled, scale, .. } = &self.appearance;
         let mut look = match image {
             _ if *chosen != TerrainLook::default() => chosen.clone(),
-            Some(image) => TerrainLook::from_picture(image.clone(), self.rect).scaled(*scale),
+            Some(image) => TerrainLook::from_picture(image.clone(), self.bounds).scaled(*scale),
             // The artist's colours say where the grass is.
             None if *enabled => TerrainLook::default().with_band(None).scaled(*scale),
             None => TerrainLook::default().scaled(*scale),
         };
         if let Some(image) = image {
-            look.picture.get_or_insert_with(|| Picture::new(image.clone(), self.rect));
+            look.picture.get_or_insert_with(|| Picture::new(image.clone(), self.bounds));
         }
         for &(material, color) in self.colors.iter().filter(|_| *enabled) {
             if !look.has_material(material) {

@@ -8,7 +8,7 @@ use terrain_core::{Hit, MaterialId, Movement};
 #[non_exhaustive]
 pub struct TerrainHit {
     /// The terrain.
-    pub entity: Entity,
+    pub terrain: Entity,
     /// The point on the surface. For a cast that starts inside solid, where it starts.
     pub point: Vec2,
     /// How far a cast travelled, or how far away the closest point is.
@@ -25,7 +25,7 @@ pub struct TerrainHit {
 impl TerrainHit {
     pub(super) fn new(hit: Hit, entities: &[Entity]) -> Self {
         Self {
-            entity: entities[hit.terrain],
+            terrain: entities[hit.terrain],
             point: hit.point.into(),
             distance: hit.distance as f32,
             normal: hit.normal.into(),

@@ -187,9 +187,7 @@ fn meshes_follow_direct_edits_roll_back_and_replacement() {
     in_metres.edit(&Edit::add(rectangle(0.0, 0.0, 40.0, 3.0), MaterialId::GROUND)).unwrap();
     // Large enough that the tiles double in size.
     let huge = block(0.0, 0.0, 66_000.0, 66_000.0);
-    for (terrain, area) in
-        [(in_metres.into(), 120.0), (huge, 4.356e9), (block(0.0, 0.0, 1.0, 1.0), 1.0)]
-    {
+    for (terrain, area) in [(in_metres, 120.0), (huge, 4.356e9), (block(0.0, 0.0, 1.0, 1.0), 1.0)] {
         *app.terrain_mut(ground) = terrain;
         app.update();
         assert_eq!(fill_area(&mut app, ground), area);

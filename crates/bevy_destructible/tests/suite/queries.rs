@@ -35,11 +35,11 @@ fn queries_name_the_nearest_terrain() {
     let hit =
         ask(&mut app, |terrain| terrain.ray_cast(Vec2::ZERO, Vec2::X, f32::INFINITY)).unwrap();
     assert_eq!(
-        (hit.entity, hit.distance, hit.normal, hit.material),
+        (hit.terrain, hit.distance, hit.normal, hit.material),
         (near, 90.0, Vec2::NEG_X, ROCK)
     );
     let hit = ask(&mut app, |terrain| terrain.ground_below(Vec2::new(195.0, 50.0), 100.0)).unwrap();
-    assert_eq!((hit.entity, hit.point), (far, Vec2::new(195.0, 10.0)));
+    assert_eq!((hit.terrain, hit.point), (far, Vec2::new(195.0, 10.0)));
     assert_eq!(ask(&mut app, |terrain| terrain.solid_at(Vec2::new(95.0, 5.0))), Some((near, ROCK)));
     assert_eq!(ask(&mut app, |terrain| terrain.material_at(Vec2::ZERO)), MaterialId::AIR);
     assert_eq!(
@@ -108,7 +108,7 @@ fn character_walks_from_one_terrain_onto_another_in_a_system_that_moves_transfor
             Vec2::new(1.0, -1.0),
         );
         transform.translation = moved.position.extend(0.0);
-        worm.0 = Some(moved.ground.unwrap().entity);
+        worm.0 = Some(moved.ground.unwrap().terrain);
     });
     for _ in 0..100 {
         app.update();
