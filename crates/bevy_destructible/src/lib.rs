@@ -24,6 +24,8 @@
 //! and the tiles that changed are drawn again, once a frame. [`DestructibleSystems`] names these
 //! steps. The geometry is that of [`terrain_core`], which needs no Bevy.
 
+#![warn(missing_debug_implementations, unnameable_types)]
+
 mod editing;
 mod explosion;
 #[cfg(feature = "gizmos")]

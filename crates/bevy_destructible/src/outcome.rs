@@ -9,7 +9,7 @@ use crate::placement::Placement;
 
 /// An explosion changed a terrain. There is one message for each terrain changed, and none for a
 /// miss.
-#[derive(Message, Clone, Debug)]
+#[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TerrainEdited {
     /// The terrain that changed.
@@ -65,7 +65,7 @@ impl TerrainEdited {
 }
 
 /// An explosion was skipped, altogether or for one terrain. That terrain is as it was.
-#[derive(Message, Clone, Debug)]
+#[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ExplosionFailed {
     /// The explosion that was skipped.

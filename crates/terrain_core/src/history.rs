@@ -15,6 +15,7 @@ const DEFAULT_LIMIT: usize = 1024;
 /// It names the state by its content, so it also holds for a clone, and again after rolling back
 /// further and making the same edits anew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Checkpoint(u64);
 
 #[derive(Clone, Copy)]

@@ -15,6 +15,7 @@
 //! Coordinates are `f64`, with y up.
 
 #![forbid(unsafe_code)]
+#![warn(missing_debug_implementations, unnameable_types)]
 
 mod affine;
 mod boolean;

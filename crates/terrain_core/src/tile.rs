@@ -35,6 +35,7 @@ impl Journal {
 
 /// The place of a tile. [`TileTracker::bounds`] gives the square that it covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tile {
     /// The column, counted rightwards from the origin.
     pub x: i32,

@@ -52,6 +52,7 @@ impl Shockwave {
 /// The [`Shockwave`] of every [`Explosion`] that carves. It starts in the middle of the brush, whose
 /// radius is taken to be half its shorter side.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
 pub struct BlastPush {
     /// The speed, in radii a second. 4 by default; 0 turns pushes off.
     pub strength: f32,

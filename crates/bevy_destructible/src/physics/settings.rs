@@ -76,13 +76,23 @@ fn checked(name: &str, value: f32, least: f32) -> Option<f32> {
 }
 
 /// Leaves a terrain and its pieces out of physics, as for scenery.
-#[derive(Component, Clone, Copy, Debug, Default, Reflect)]
-#[reflect(Component, Clone, Debug, Default)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct NoColliders;
 
 /// Limits on falling pieces, and what explosions do to bodies. It may be changed at any time.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_destructible::prelude::*;
+/// fn tune(mut settings: ResMut<TerrainPhysicsSettings>) {
+///     settings.max_pieces = 32;
+///     settings.blast.all_bodies = true;
+/// }
+/// ```
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct TerrainPhysicsSettings {
     /// How many pieces may be dynamic bodies at once. The smallest go first. 128 by default.
     pub max_pieces: usize,

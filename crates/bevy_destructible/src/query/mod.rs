@@ -47,6 +47,12 @@ pub struct TerrainQuery<'w, 's, F: QueryFilter + 'static = ()> {
     terrains: Query<'w, 's, (Entity, &'static Terrain, &'static Placed), F>,
 }
 
+impl<F: QueryFilter> std::fmt::Debug for TerrainQuery<'_, '_, F> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("TerrainQuery").finish_non_exhaustive()
+    }
+}
+
 impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
     /// The terrains as a scene, and the entity of each.
     fn scene(&self) -> (Scene<'_>, SmallVec<[Entity; 8]>) {
