@@ -1,13 +1,47 @@
-//! The package that owns `examples/`.
+//! The package that owns `examples/`, and tests the code in the manual.
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/levels.md")]
-mod levels {}
+#[doc = include_str!("../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../crates/terrain_core/README.md")]
+mod core_readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/architecture.md")]
+mod architecture {}
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/getting-started.md")]
 mod getting_started {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/levels.md")]
+mod levels {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/looks.md")]
 mod looks {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/physics.md")]
+mod physics {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/queries.md")]
+mod queries {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/saving.md")]
+mod saving {}
+
+#[test]
+fn every_page_of_the_manual_is_included() -> std::io::Result<()> {
+    for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs"))? {
+        let name = entry?.file_name().to_string_lossy().into_owned();
+        let is_included = include_str!("lib.rs").contains(&format!("\"../docs/{name}\""));
+        assert!(is_included || !name.ends_with(".md"), "add docs/{name} to src/lib.rs");
+    }
+    Ok(())
+}
