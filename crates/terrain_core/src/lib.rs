@@ -62,6 +62,6 @@ pub use material::{Hardness, MaterialId, Surface};
 pub use pieces::{Anchor, LoosePieces, PieceRules};
 pub use point::{Bounds, Point};
 pub use polygon::Polygon;
-pub use query::{Character, Hit, Movement, Scene};
+pub use query::{Character, Hit, Movement, TerrainGroup};
 pub use terrain::Terrain;
 pub use tile::{Tile, TileTracker};

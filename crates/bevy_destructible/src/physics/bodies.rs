@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use terrain_core::{Affine, Scene};
+use terrain_core::{Affine, TerrainGroup};
 
 use super::blast::Blasts;
 use super::colliders::Tracked;
@@ -34,16 +34,16 @@ pub(super) fn disturb<E: Engine>(world: &mut World) {
     let mut nudges = Vec::new();
     for body in bodies {
         let met = ground.iter().filter(|(.., options)| E::collides(options, body.layers));
-        let scene = Scene::new(met.map(|&(terrain, affine, _)| (terrain, affine)));
-        let buried = body.core.filter(|&(center, _)| lifts && scene.solid_at(center).is_some());
+        let group = TerrainGroup::new(met.map(|&(terrain, affine, _)| (terrain, affine)));
+        let buried = body.core.filter(|&(center, _)| lifts && group.solid_at(center).is_some());
         let lift = buried
-            .and_then(|(center, radius)| scene.push_out(center, radius.into()))
+            .and_then(|(center, radius)| group.push_out(center, radius.into()))
             .map(Vec2::from);
 
         let is_piece = world.get::<TerrainPiece>(body.body).is_some();
         let waves = blasts.iter().filter(|&&(_, only_pieces)| is_piece || !only_pieces);
         let kick =
-            waves.filter_map(|(wave, _)| kick(wave, &body, &scene)).reduce(|sum, kick| sum + kick);
+            waves.filter_map(|(wave, _)| kick(wave, &body, &group)).reduce(|sum, kick| sum + kick);
 
         let reach = body.bounds.inflate(margin);
         if lift.is_some()
@@ -78,7 +78,7 @@ fn whole_bodies<E: Engine>(solids: Vec<Solid<E>>) -> impl Iterator<Item = Solid<
     bodies.into_values()
 }
 
-fn kick<E: Engine>(wave: &Shockwave, body: &Solid<E>, ground: &Scene) -> Option<Vec2> {
+fn kick<E: Engine>(wave: &Shockwave, body: &Solid<E>, ground: &TerrainGroup) -> Option<Vec2> {
     let kick = wave.kick(body.bounds, body.bounds.center())?;
     let from = body.core.map_or(body.bounds.center(), |(center, _)| center);
     // A shell that bursts on bedrock may be a little way into it, so the ray stops short.

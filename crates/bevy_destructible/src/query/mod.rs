@@ -7,7 +7,7 @@ use bevy::ecs::query::QueryFilter;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use terrain_core::{Bounds, Character, MaterialId, Scene};
+use terrain_core::{Bounds, Character, MaterialId, TerrainGroup};
 
 use crate::Terrain;
 pub use hit::{TerrainHit, TerrainMovement};
@@ -54,26 +54,30 @@ impl<F: QueryFilter> std::fmt::Debug for TerrainQuery<'_, '_, F> {
 }
 
 impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
-    /// The terrains as a scene, and the entity of each.
-    fn scene(&self) -> (Scene<'_>, SmallVec<[Entity; 8]>) {
+    /// The terrains as a group, and the entity of each.
+    fn group(&self) -> (TerrainGroup<'_>, SmallVec<[Entity; 8]>) {
         let mut terrains: SmallVec<[_; 8]> = (self.terrains.iter())
             .filter_map(|(entity, terrain, placed)| Some((entity, &terrain.0, placed.0?)))
             .collect();
         // Ties must not follow archetypes, which differ between a server and its clients.
         terrains.sort_unstable_by_key(|(entity, ..)| entity.index_u32());
-        let scene = Scene::new(terrains.iter().map(|&(_, terrain, affine)| (terrain, affine)));
-        (scene, terrains.iter().map(|&(entity, ..)| entity).collect())
+        let group =
+            TerrainGroup::new(terrains.iter().map(|&(_, terrain, affine)| (terrain, affine)));
+        (group, terrains.iter().map(|&(entity, ..)| entity).collect())
     }
 
-    fn find(&self, ask: impl FnOnce(&Scene) -> Option<terrain_core::Hit>) -> Option<TerrainHit> {
-        let (scene, entities) = self.scene();
-        ask(&scene).map(|hit| TerrainHit::new(hit, &entities))
+    fn find(
+        &self,
+        ask: impl FnOnce(&TerrainGroup) -> Option<terrain_core::Hit>,
+    ) -> Option<TerrainHit> {
+        let (group, entities) = self.group();
+        ask(&group).map(|hit| TerrainHit::new(hit, &entities))
     }
 
     /// A terrain that is solid at a point, and its material there.
     pub fn solid_at(&self, point: Vec2) -> Option<(Entity, MaterialId)> {
-        let (scene, entities) = self.scene();
-        scene.solid_at(point).map(|(index, material)| (entities[index], material))
+        let (group, entities) = self.group();
+        group.solid_at(point).map(|(index, material)| (entities[index], material))
     }
 
     /// The material at a point, which is air if no terrain is solid there.
@@ -91,7 +95,7 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
 
     /// The first surface on a ray.
     pub fn ray_cast(&self, origin: Vec2, direction: Vec2, max_distance: f32) -> Option<TerrainHit> {
-        self.find(|scene| scene.ray_cast(origin, direction, max_distance.into()))
+        self.find(|group| group.ray_cast(origin, direction, max_distance.into()))
     }
 
     /// The first surface that a moving circle runs into.
@@ -102,27 +106,27 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         direction: Vec2,
         max_distance: f32,
     ) -> Option<TerrainHit> {
-        self.find(|scene| scene.circle_cast(center, radius.into(), direction, max_distance.into()))
+        self.find(|group| group.circle_cast(center, radius.into(), direction, max_distance.into()))
     }
 
     /// The nearest point of any terrain's surface.
     pub fn closest_point(&self, point: Vec2, max_distance: f32) -> Option<TerrainHit> {
-        self.find(|scene| scene.closest_point(point, max_distance.into()))
+        self.find(|group| group.closest_point(point, max_distance.into()))
     }
 
     /// The first surface straight below a point.
     pub fn ground_below(&self, point: Vec2, max_distance: f32) -> Option<TerrainHit> {
-        self.find(|scene| scene.ground_below(point, max_distance.into()))
+        self.find(|group| group.ground_below(point, max_distance.into()))
     }
 
     /// A terrain that the circle overlaps or touches.
     pub fn overlapping_circle(&self, center: Vec2, radius: f32) -> Option<Entity> {
-        self.first(|scene| scene.overlaps_circle(center, radius.into()))
+        self.first(|group| group.overlaps_circle(center, radius.into()))
     }
 
     /// A terrain that the polygon overlaps or touches.
     pub fn overlapping_polygon(&self, points: &[Vec2]) -> Option<Entity> {
-        self.first(|scene| scene.overlaps_polygon(points.iter().copied()))
+        self.first(|group| group.overlaps_polygon(points.iter().copied()))
     }
 
     /// Whether a circle overlaps or touches solid.
@@ -135,22 +139,22 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         self.overlapping_polygon(points).is_some()
     }
 
-    fn first(&self, test: impl Fn(&Scene) -> bool) -> Option<Entity> {
+    fn first(&self, test: impl Fn(&TerrainGroup) -> bool) -> Option<Entity> {
         let passing = self.terrains.iter().filter(|(_, terrain, placed)| {
-            placed.0.is_some_and(|affine| test(&Scene::new([(&terrain.0, affine)])))
+            placed.0.is_some_and(|affine| test(&TerrainGroup::new([(&terrain.0, affine)])))
         });
         passing.map(|(entity, ..)| entity).min_by_key(|entity| entity.index_u32())
     }
 
     /// The shortest push that frees a circle from all terrains, or `None` if it is free.
     pub fn push_out(&self, center: Vec2, radius: f32) -> Option<Vec2> {
-        self.scene().0.push_out(center, radius.into()).map(Vec2::from)
+        self.group().0.push_out(center, radius.into()).map(Vec2::from)
     }
 
     /// Centres within `region`, in columns `spacing` apart, at which the character can stand.
     pub fn standing_places(&self, character: &Character, region: Rect, spacing: f32) -> Vec<Vec2> {
         let region = Bounds { min: region.min.into(), max: region.max.into() };
-        let places = self.scene().0.standing_places(character, region, spacing.into());
+        let places = self.group().0.standing_places(character, region, spacing.into());
         places.into_iter().map(Vec2::from).collect()
     }
 
@@ -161,7 +165,7 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         position: Vec2,
         motion: Vec2,
     ) -> TerrainMovement {
-        let (scene, entities) = self.scene();
-        TerrainMovement::new(scene.move_and_slide(character, position, motion), &entities)
+        let (group, entities) = self.group();
+        TerrainMovement::new(group.move_and_slide(character, position, motion), &entities)
     }
 }

@@ -2,10 +2,10 @@
 
 use super::face::{Face, f32_noise, noise};
 use super::hit::{Nearest, unit};
-use super::{Hit, Scene, cells};
+use super::{Hit, TerrainGroup, cells};
 use crate::Point;
 
-impl Scene<'_> {
+impl TerrainGroup<'_> {
     /// As [`Terrain::circle_cast`](crate::Terrain::circle_cast).
     pub fn circle_cast(
         &self,

@@ -1,4 +1,4 @@
-//! One edge of the surface, in a scene's space, and how a circle meets it.
+//! One edge of the surface, in a group's space, and how a circle meets it.
 
 use super::Hit;
 use super::hit::length;

@@ -10,15 +10,15 @@ use smallvec::SmallVec;
 use super::circle_cast::is_circle;
 use super::face::{FAR, point_order};
 use super::hit::unit;
-use super::{Character, Hit, Scene};
+use super::{Character, Hit, TerrainGroup};
 use crate::Point;
 
 /// The least upward part of the normal of anything that bears weight.
 const BEARING: f64 = 0.02;
 
-/// A character in a scene, with its settings checked.
+/// A character in a group, with its settings checked.
 pub(super) struct Body<'a> {
-    pub(super) scene: &'a Scene<'a>,
+    pub(super) group: &'a TerrainGroup<'a>,
     pub(super) radius: f64,
     pub(super) skin: f64,
     pub(super) up: Point,
@@ -29,7 +29,7 @@ pub(super) struct Body<'a> {
 
 impl<'a> Body<'a> {
     pub(super) fn new(
-        scene: &'a Scene<'a>,
+        group: &'a TerrainGroup<'a>,
         character: &Character,
         position: Point,
     ) -> Option<Self> {
@@ -41,9 +41,9 @@ impl<'a> Body<'a> {
         // The margin keeps a slope drawn at the limit walkable after rounding to the grid.
         let cosine = libm::cos((max_slope + 1e-3).min(std::f64::consts::FRAC_PI_2)).max(BEARING);
         Some(Self {
-            scene,
+            group,
             radius,
-            skin: scene.skin(position, radius),
+            skin: group.skin(position, radius),
             up: unit(up)?,
             step_height: step_height.min(radius * 0.95),
             limit: Point::new(cosine, (1.0 - cosine * cosine).sqrt()),
@@ -56,7 +56,7 @@ impl<'a> Body<'a> {
     /// slides along the face without meeting it again.
     pub(super) fn advance(&self, from: Point, direction: Point, distance: f64) -> Option<Hit> {
         let (hit, face) =
-            self.scene.sweep(from, self.radius + self.skin * 0.5, direction, distance)?;
+            self.group.sweep(from, self.radius + self.skin * 0.5, direction, distance)?;
         let (arrival, _) = face.span(from, direction, self.radius + self.skin);
         Some(Hit { distance: arrival.max(0.0).min(hit.distance), ..hit })
     }
@@ -78,7 +78,7 @@ impl<'a> Body<'a> {
         let landing = |offset: f64| {
             let start = contact.point + back * offset + self.up * (size + self.step_height);
             let depth = size + 2.0 * self.step_height;
-            self.scene.sweep(start, self.radius, -self.up, depth).map(|(hit, _)| hit)
+            self.group.sweep(start, self.radius, -self.up, depth).map(|(hit, _)| hit)
         };
         // The far side of a narrow gap supports as well as a floor does.
         let supports = |hit: &Hit| self.is_walkable(hit.normal) || hit.normal.dot(back) < 0.0;
@@ -95,7 +95,7 @@ impl<'a> Body<'a> {
     pub(super) fn ground(&self, position: Point) -> Option<Hit> {
         let reach = self.radius + 3.0 * self.skin;
         let mut contacts = SmallVec::<[Hit; 4]>::new();
-        self.scene.faces_near(position, reach, |face| {
+        self.group.faces_near(position, reach, |face| {
             if face.distance(position) <= reach {
                 contacts.push(Hit { distance: 0.0, ..face.contact(position) });
             }

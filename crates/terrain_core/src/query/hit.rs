@@ -18,7 +18,7 @@ pub struct Hit {
     pub material: MaterialId,
     /// Whether the query started inside solid.
     pub inside: bool,
-    /// Which terrain of a [`Scene`](crate::Scene) it is, counted from 0. Always 0 for one terrain.
+    /// Which terrain of a [`TerrainGroup`](crate::TerrainGroup) it is, counted from 0. Always 0 for one terrain.
     pub terrain: usize,
 }
 

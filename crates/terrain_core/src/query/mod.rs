@@ -1,25 +1,25 @@
 //! Questions about a terrain that need no physics engine.
 //!
-//! Each is written once, for a [`Scene`] of placed terrains. Edges are carried into the scene's
+//! Each is written once, for a [`TerrainGroup`] of placed terrains. Edges are carried into the group's
 //! space rather than the question into the terrain's, so a circle stays a circle on a stretched
-//! terrain. A terrain on its own is a scene of one.
+//! terrain. A terrain on its own is a group of one.
 
 mod cells;
 mod character;
 mod circle_cast;
 mod face;
 mod footing;
+mod group;
 mod hit;
 mod overlap;
 mod push_out;
 mod ray_cast;
-mod scene;
 mod slide;
 mod standing;
 
 pub use character::{Character, Movement};
+pub use group::TerrainGroup;
 pub use hit::Hit;
-pub use scene::Scene;
 
 use crate::{Bounds, Point, Terrain};
 
@@ -50,7 +50,7 @@ impl Terrain {
         direction: impl Into<Point>,
         max_distance: f64,
     ) -> Option<Hit> {
-        Scene::from(self).ray_cast(origin, direction, max_distance)
+        TerrainGroup::from(self).ray_cast(origin, direction, max_distance)
     }
 
     /// The first surface that a moving circle runs into, however thin the wall or long the move.
@@ -70,25 +70,25 @@ impl Terrain {
         direction: impl Into<Point>,
         max_distance: f64,
     ) -> Option<Hit> {
-        Scene::from(self).circle_cast(center, radius, direction, max_distance)
+        TerrainGroup::from(self).circle_cast(center, radius, direction, max_distance)
     }
 
     /// The nearest point of the surface, at most `max_distance` away, from the air or from inside.
     ///
     /// The normal points out of the solid either way, and [`Hit::inside`] tells which it was.
     pub fn closest_point(&self, point: impl Into<Point>, max_distance: f64) -> Option<Hit> {
-        Scene::from(self).closest_point(point, max_distance)
+        TerrainGroup::from(self).closest_point(point, max_distance)
     }
 
     /// Whether a circle overlaps or touches solid.
     pub fn overlaps_circle(&self, center: impl Into<Point>, radius: f64) -> bool {
-        Scene::from(self).overlaps_circle(center, radius)
+        TerrainGroup::from(self).overlaps_circle(center, radius)
     }
 
     /// Whether a polygon overlaps or touches solid. It may run either way and cross itself, and is
     /// filled by the non-zero rule.
     pub fn overlaps_polygon(&self, points: impl IntoIterator<Item = impl Into<Point>>) -> bool {
-        Scene::from(self).overlaps_polygon(points)
+        TerrainGroup::from(self).overlaps_polygon(points)
     }
 
     /// The shortest push that frees a circle, however deeply it is buried, or `None` if it is free
@@ -98,12 +98,12 @@ impl Terrain {
     /// Where the circle comes to rest on a corner and something else, it can be longer than the
     /// shortest by the effect of a radius 0.2% larger.
     pub fn push_out(&self, center: impl Into<Point>, radius: f64) -> Option<Point> {
-        Scene::from(self).push_out(center, radius)
+        TerrainGroup::from(self).push_out(center, radius)
     }
 
     /// The first surface straight below a point: a [ray cast](Self::ray_cast) towards negative y.
     pub fn ground_below(&self, point: impl Into<Point>, max_distance: f64) -> Option<Hit> {
-        Scene::from(self).ground_below(point, max_distance)
+        TerrainGroup::from(self).ground_below(point, max_distance)
     }
 
     /// Centres within `region` at which the character stands free on walkable ground, for spawning.
@@ -116,7 +116,7 @@ impl Terrain {
         region: Bounds,
         spacing: f64,
     ) -> Vec<Point> {
-        Scene::from(self).standing_places(character, region, spacing)
+        TerrainGroup::from(self).standing_places(character, region, spacing)
     }
 
     /// Moves a round character from `position` by `motion`, gravity included, and never leaves it
@@ -149,6 +149,6 @@ impl Terrain {
         position: impl Into<Point>,
         motion: impl Into<Point>,
     ) -> Movement {
-        Scene::from(self).move_and_slide(character, position, motion)
+        TerrainGroup::from(self).move_and_slide(character, position, motion)
     }
 }

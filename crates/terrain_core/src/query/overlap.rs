@@ -2,11 +2,11 @@
 
 use super::circle_cast::is_circle;
 use super::hit::Nearest;
-use super::{Hit, Scene};
+use super::{Hit, TerrainGroup};
 use crate::geometry::{Location, Segment, intersect, locate};
 use crate::{Bounds, FillRule, Point};
 
-impl Scene<'_> {
+impl TerrainGroup<'_> {
     /// As [`Terrain::closest_point`](crate::Terrain::closest_point). Where terrains overlap, the
     /// surface of one counts even where another covers it.
     pub fn closest_point(&self, point: impl Into<Point>, max_distance: f64) -> Option<Hit> {

@@ -10,7 +10,7 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-use super::Scene;
+use super::TerrainGroup;
 use super::circle_cast::is_circle;
 use super::face::{FAR, Face, point_order};
 use super::hit::length;
@@ -19,7 +19,7 @@ use crate::Point;
 /// Arcs are drawn around with tangents, at most 7 degrees apart.
 const ARC_COSINE: f64 = 0.9925;
 
-impl Scene<'_> {
+impl TerrainGroup<'_> {
     /// As [`Terrain::push_out`](crate::Terrain::push_out). The circle ends up free of all terrains.
     pub fn push_out(&self, center: impl Into<Point>, radius: f64) -> Option<Point> {
         let center = center.into();
@@ -40,7 +40,7 @@ impl Scene<'_> {
         let contact = self.closest_point(center, f64::INFINITY).filter(|_| radius <= FAR)?;
         let skin = self.skin(center, radius).max(self.skin(contact.point, radius));
         let mut search = Search {
-            scene: self,
+            group: self,
             center,
             rail: radius + skin,
             clear: radius + skin * 0.75,
@@ -63,7 +63,7 @@ impl Scene<'_> {
 }
 
 struct Search<'a> {
-    scene: &'a Scene<'a>,
+    group: &'a TerrainGroup<'a>,
     center: Point,
     /// How far rails are from their faces.
     rail: f64,
@@ -87,7 +87,7 @@ impl Search<'_> {
         while let Some(Cursor { at, direction, left, .. }) = cursors.pop() {
             let jump = match self.blocker(at) {
                 Some(face) => face.span(at, direction, self.rail).1.max(self.rail - self.clear),
-                None if self.scene.solid_at(at).is_none() => return Some(at),
+                None if self.group.solid_at(at).is_none() => return Some(at),
                 // Deep in another terrain, whose rim is too wide for a jump of one radius to skip.
                 None => self.rail.max(reach / 256.0),
             };
@@ -106,7 +106,7 @@ impl Search<'_> {
     fn cursors(&self, reach: f64) -> BinaryHeap<Cursor> {
         let mut faces = Vec::new();
         let limit = reach + self.rail * 1.01;
-        self.scene.faces_near(self.center, limit, |face| {
+        self.group.faces_near(self.center, limit, |face| {
             if face.distance(self.center) <= limit {
                 faces.push(face);
             }
@@ -144,7 +144,7 @@ impl Search<'_> {
             return self.last;
         }
         let (mut limit, mut nearest) = (self.clear, None::<Face>);
-        self.scene.faces_near(at, limit, |face| {
+        self.group.faces_near(at, limit, |face| {
             let distance = face.distance(at);
             let wins_tie = || nearest.is_some_and(|other| face.order(&other).is_lt());
             if distance < limit || (distance == limit && wins_tie()) {

@@ -3,14 +3,14 @@
 use smallvec::SmallVec;
 
 use super::face::{Face, noise};
+use super::group::Member;
 use super::hit::{Nearest, length, tamed};
-use super::scene::Member;
-use super::{Hit, Scene, cells};
+use super::{Hit, TerrainGroup, cells};
 use crate::geometry::determinant::sign;
 use crate::geometry::{Intersection, Ray, Segment, intersect};
 use crate::{Bounds, Edge, Point};
 
-impl Scene<'_> {
+impl TerrainGroup<'_> {
     /// As [`Terrain::ray_cast`](crate::Terrain::ray_cast).
     pub fn ray_cast(
         &self,

@@ -4,7 +4,7 @@ use super::character::{deflected, sideways};
 use super::face::{FAR, GRAZING};
 use super::footing::Body;
 use super::hit::{length, unit};
-use super::{Character, Hit, Movement, Scene};
+use super::{Character, Hit, Movement, TerrainGroup};
 use crate::Point;
 
 /// How many surfaces one flight or one stride may slide along.
@@ -14,7 +14,7 @@ const MAX_STRIDES: f64 = 1024.0;
 /// How often one move may change between walking and flying.
 const MAX_PHASES: usize = 16;
 
-impl Scene<'_> {
+impl TerrainGroup<'_> {
     /// As [`Terrain::move_and_slide`](crate::Terrain::move_and_slide).
     pub fn move_and_slide(
         &self,

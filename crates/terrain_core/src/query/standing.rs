@@ -2,10 +2,10 @@
 
 use super::face::{Face, point_order};
 use super::footing::Body;
-use super::{Character, Scene};
+use super::{Character, TerrainGroup};
 use crate::{Bounds, Point};
 
-impl Scene<'_> {
+impl TerrainGroup<'_> {
     /// As [`Terrain::standing_places`](crate::Terrain::standing_places).
     pub fn standing_places(
         &self,
@@ -48,7 +48,7 @@ impl Body<'_> {
         // On uneven ground it rests on the bumps around the point, and past a crest it rests lower.
         let start = [place, place + self.up * (self.radius * 0.5)]
             .into_iter()
-            .find(|&start| self.scene.fits(start, clear))?;
+            .find(|&start| self.group.fits(start, clear))?;
         place = start - self.up * self.advance(start, -self.up, f64::INFINITY)?.distance;
         self.ground(place).is_some_and(|ground| self.is_walkable(ground.normal)).then_some(place)
     }

@@ -1,7 +1,9 @@
 //! Casts, overlaps and pushes, against listed answers and against brute force over every edge.
 
 use fastrand::Rng;
-use terrain_core::{Affine, Bounds, Brush, Character, Edit, MaterialId, Point, Scene, Terrain};
+use terrain_core::{
+    Affine, Bounds, Brush, Character, Edit, MaterialId, Point, Terrain, TerrainGroup,
+};
 
 const INFINITY: f64 = f64::INFINITY;
 
@@ -100,7 +102,11 @@ fn to_segment(p: Point, [a, b]: [Point; 2]) -> f64 {
 }
 
 /// Runs a check on lone terrains, and on pairs that are sheared, mirrored and overlapping.
-fn in_random_scenes(seed: u64, tries: usize, mut check: impl FnMut(&Scene, &Brute, &mut Rng)) {
+fn in_random_groups(
+    seed: u64,
+    tries: usize,
+    mut check: impl FnMut(&TerrainGroup, &Brute, &mut Rng),
+) {
     let mut rng = Rng::with_seed(seed);
     for round in 0..6 {
         let terrains = [rubble(&mut rng), rubble(&mut rng)];
@@ -113,9 +119,9 @@ fn in_random_scenes(seed: u64, tries: usize, mut check: impl FnMut(&Scene, &Brut
             0 => vec![(&terrains[0], Affine::IDENTITY)],
             _ => vec![(&terrains[0], map(1.)), (&terrains[1], map(-1.))],
         };
-        let (scene, brute) = (Scene::new(placed.iter().copied()), Brute::new(&placed));
+        let (group, brute) = (TerrainGroup::new(placed.iter().copied()), Brute::new(&placed));
         for _ in 0..tries {
-            check(&scene, &brute, &mut rng);
+            check(&group, &brute, &mut rng);
         }
     }
 }
@@ -123,12 +129,12 @@ fn in_random_scenes(seed: u64, tries: usize, mut check: impl FnMut(&Scene, &Brut
 #[test]
 fn casts_stop_at_the_first_contact() {
     let mut counts = [0; 3];
-    in_random_scenes(1, 600, |scene, brute, rng| {
+    in_random_groups(1, 600, |group, brute, rng| {
         let (origin, direction) = (point_in(rng, 280.), point_in(rng, 3.));
         let (radius, reach) = (if rng.bool() { 0. } else { rng.f64() * 30. }, rng.f64() * 600.);
         let at = |distance: f64| origin + direction * (distance / direction.length());
         let clearance = brute.clearance(origin);
-        match scene.circle_cast(origin, radius, direction, reach) {
+        match group.circle_cast(origin, radius, direction, reach) {
             None => {
                 assert!(clearance > 0. && brute.path_clearance([origin, at(reach)]) > radius);
                 counts[0] += 1;
@@ -144,10 +150,10 @@ fn casts_stop_at_the_first_contact() {
                 assert!((hit.point + hit.normal * radius - at(hit.distance)).length() < 1e-8);
                 assert!((hit.normal.length() - 1.).abs() < 1e-12 && hit.normal.dot(direction) < 0.);
                 if radius == 0. {
-                    let behind = scene.solid_at(hit.point - hit.normal * 1e-7);
+                    let behind = group.solid_at(hit.point - hit.normal * 1e-7);
                     assert_eq!(behind, Some((hit.terrain, hit.material)));
-                    assert!(scene.ray_cast(hit.point, direction, 1e-6).is_some());
-                    assert_eq!(scene.ray_cast(hit.point, -direction, hit.distance), None);
+                    assert!(group.ray_cast(hit.point, direction, 1e-6).is_some());
+                    assert_eq!(group.ray_cast(hit.point, -direction, hit.distance), None);
                 }
                 counts[2] += 1;
             }
@@ -158,16 +164,16 @@ fn casts_stop_at_the_first_contact() {
 
 #[test]
 fn closest_points_and_overlaps_agree_with_brute_force() {
-    in_random_scenes(2, 300, |scene, brute, rng| {
+    in_random_groups(2, 300, |group, brute, rng| {
         let reach = if rng.bool() { 250. } else { 3000. };
         let (point, radius) = (point_in(rng, reach), rng.f64() * 30.);
         let clearance = brute.clearance(point);
-        let hit = scene.closest_point(point, INFINITY).unwrap();
+        let hit = group.closest_point(point, INFINITY).unwrap();
         assert!((hit.distance - clearance.abs()).abs() < 1e-9);
         assert!(((hit.point - point).length() - hit.distance).abs() < 1e-9);
         assert_eq!(hit.inside, clearance < 0.);
-        assert_eq!(scene.closest_point(point, radius), (hit.distance <= radius).then_some(hit));
-        assert_eq!(scene.overlaps_circle(point, radius), clearance <= radius);
+        assert_eq!(group.closest_point(point, radius), (hit.distance <= radius).then_some(hit));
+        assert_eq!(group.overlaps_circle(point, radius), clearance <= radius);
 
         let [a, b, c] = [(); 3].map(|()| point + point_in(rng, 50.));
         let sides = [[a, b], [b, c], [c, a]];
@@ -175,16 +181,16 @@ fn closest_points_and_overlaps_agree_with_brute_force() {
         let expected = brute.is_solid(a)
             || sides.iter().any(|&side| brute.path_clearance(side) == 0.)
             || brute.edges().any(|[start, _]| triangle.is_solid(start));
-        assert_eq!(scene.overlaps_polygon([a, b, c]), expected);
+        assert_eq!(group.overlaps_polygon([a, b, c]), expected);
     });
 }
 
 #[test]
 fn push_frees_the_circle_and_no_shorter_push_does() {
     let mut pushes = 0;
-    in_random_scenes(3, 60, |scene, brute, rng| {
+    in_random_groups(3, 60, |group, brute, rng| {
         let (center, radius) = (point_in(rng, 200.), 1. + rng.f64() * 20.);
-        let Some(push) = scene.push_out(center, radius) else {
+        let Some(push) = group.push_out(center, radius) else {
             return assert!(brute.clearance(center) >= radius);
         };
         pushes += 1;
@@ -193,7 +199,7 @@ fn push_frees_the_circle_and_no_shorter_push_does() {
             let shorter = point_in(rng, push.length());
             if shorter.length() < push.length() {
                 assert!(
-                    scene.overlaps_circle(center + shorter, radius * 1.003),
+                    group.overlaps_circle(center + shorter, radius * 1.003),
                     "{center:?} {radius}"
                 );
             }

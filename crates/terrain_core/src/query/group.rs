@@ -7,32 +7,32 @@ use crate::{Affine, Bounds, Edge, MaterialId, Point, Terrain};
 /// Terrains placed in one space and queried as a whole. They may be moved, rotated, stretched and
 /// mirrored, and may overlap.
 ///
-/// Its queries are those of [`Terrain`], with points, distances and normals in the scene's space.
-/// [`Hit::terrain`](crate::Hit::terrain) tells which terrain was hit. A scene only borrows, so it
+/// Its queries are those of [`Terrain`], with points, distances and normals in the group's space.
+/// [`Hit::terrain`](crate::Hit::terrain) tells which terrain was hit. A group only borrows, so it
 /// is cheap to make one for each question.
 ///
 /// ```
-/// # use terrain_core::{Affine, Brush, Point, Scene, Terrain};
+/// # use terrain_core::{Affine, Brush, Point, TerrainGroup, Terrain};
 /// let block = Terrain::from_brush(Brush::rectangle((0.0, 0.0), (10.0, 10.0), 0.0))?;
 /// let wide = Affine {
 ///     x_axis: Point::new(3.0, 0.0),
 ///     y_axis: Point::new(0.0, 1.0),
 ///     translation: Point::new(100.0, 0.0),
 /// };
-/// let scene = Scene::new([(&block, Affine::IDENTITY), (&block, wide)]);
-/// let hit = scene.ray_cast((50.0, 0.0), (1.0, 0.0), 100.0).unwrap();
+/// let group = TerrainGroup::new([(&block, Affine::IDENTITY), (&block, wide)]);
+/// let hit = group.ray_cast((50.0, 0.0), (1.0, 0.0), 100.0).unwrap();
 /// assert_eq!((hit.terrain, hit.point), (1, Point::new(85.0, 0.0)));
 /// # Ok::<(), terrain_core::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Scene<'a> {
-    /// Kept apart from the rest, so that a scene of one does not allocate.
+pub struct TerrainGroup<'a> {
+    /// Kept apart from the rest, so that a group of one does not allocate.
     first: Option<Member<'a>>,
     rest: Vec<Member<'a>>,
 }
 
-impl<'a> Scene<'a> {
-    /// A scene of terrains, each with the map from its own space to the scene's.
+impl<'a> TerrainGroup<'a> {
+    /// A group of terrains, each with the map from its own space to the group's.
     ///
     /// A terrain whose map is not finite or flattens it to a line keeps its number but is never hit.
     pub fn new(terrains: impl IntoIterator<Item = (&'a Terrain, Affine)>) -> Self {
@@ -76,7 +76,7 @@ impl<'a> Scene<'a> {
         })
     }
 
-    /// The finest grid step among the terrains, in the scene's units.
+    /// The finest grid step among the terrains, in the group's units.
     pub(super) fn step(&self) -> f64 {
         let steps = self.members().map(|member| member.terrain.step() / member.stretch);
         steps.reduce(f64::min).unwrap_or(1.0)
@@ -88,7 +88,7 @@ impl<'a> Scene<'a> {
     }
 }
 
-impl<'a> From<&'a Terrain> for Scene<'a> {
+impl<'a> From<&'a Terrain> for TerrainGroup<'a> {
     fn from(terrain: &'a Terrain) -> Self {
         Self::new([(terrain, Affine::IDENTITY)])
     }
@@ -103,7 +103,7 @@ pub(super) struct Member<'a> {
     /// The rows of the inverse of the placement's linear part.
     inverse: [Point; 2],
     mirrored: bool,
-    /// The most terrain units that one unit of the scene can span.
+    /// The most terrain units that one unit of the group can span.
     pub(super) stretch: f64,
 }
 
