@@ -1,0 +1,123 @@
+//! A small digging game: a miner, ore that scores, and a saved game.
+
+use std::{fs, io, path::PathBuf};
+
+use bevy::{input::common_conditions::input_just_pressed, prelude::*};
+use bevy_destructible::prelude::*;
+
+const RADIUS: f32 = 12.0;
+const BODY: Character = Character::new(RADIUS as f64);
+const KEYS: &str = "Arrows: walk   Space: jump   X and arrows: dig   S: save   L: load";
+
+#[derive(Component, Default)]
+struct Miner {
+    velocity: Vec2,
+    ore: f32,
+}
+
+fn main() {
+    App::new()
+        .add_plugins((DefaultPlugins, DestructiblePlugin::default()))
+        .add_systems(Startup, setup)
+        .add_systems(Update, (dig, walk, score, follow).chain())
+        .add_systems(Update, save.pipe(report).run_if(input_just_pressed(KeyCode::KeyS)))
+        .add_systems(Update, load.pipe(report).run_if(input_just_pressed(KeyCode::KeyL)))
+        .run();
+}
+
+fn setup(mut commands: Commands) -> Result {
+    let terrain = Terrain(Generator::caverns(3).generate()?);
+    let region = terrain.bounds().ok_or("the level is empty")?;
+    let places = terrain.standing_places(&BODY, region, 20.0).into_iter().map(Vec2::from);
+    let is_over_ore = |place: &Vec2| terrain.material_at(*place - 90.0 * Vec2::Y) == Generator::ORE;
+    let start = places.rev().find(is_over_ore).ok_or("there is no ore to start over")?;
+    commands.spawn((terrain, Backdrop::default()));
+    commands.spawn((
+        Miner::default(),
+        Sprite::from_color(Color::srgb(0.3, 0.8, 1.0), Vec2::new(1.4, 2.0) * RADIUS),
+        Transform::from_translation(start.extend(1.0)),
+    ));
+    commands.spawn(Camera2d);
+    commands.spawn(Text::default());
+    Ok(())
+}
+
+fn arrows(keys: &ButtonInput<KeyCode>) -> Vec2 {
+    let held = |key| f32::from(keys.pressed(key));
+    Vec2::new(
+        held(KeyCode::ArrowRight) - held(KeyCode::ArrowLeft),
+        held(KeyCode::ArrowUp) - held(KeyCode::ArrowDown),
+    )
+}
+
+fn dig(
+    keys: Res<ButtonInput<KeyCode>>,
+    miner: Single<&Transform, With<Miner>>,
+    mut explosions: MessageWriter<Explosion>,
+) {
+    if keys.pressed(KeyCode::KeyX) {
+        let ahead = miner.translation.xy() + arrows(&keys) * RADIUS;
+        explosions.write(Explosion::new(ahead, 1.5 * RADIUS));
+    }
+}
+
+fn walk(
+    keys: Res<ButtonInput<KeyCode>>,
+    time: Res<Time>,
+    terrain: TerrainQuery,
+    miner: Single<(&mut Miner, &mut Transform)>,
+) {
+    let (mut miner, mut transform) = miner.into_inner();
+    miner.velocity.x = 140.0 * arrows(&keys).x;
+    miner.velocity.y -= 900.0 * time.delta_secs();
+    let motion = miner.velocity * time.delta_secs();
+    let moved = terrain.move_and_slide(&BODY, transform.translation.xy(), motion);
+    transform.translation = moved.position.extend(1.0);
+    miner.velocity = moved.slide_velocity(miner.velocity);
+    if moved.ground.is_some() && keys.pressed(KeyCode::Space) {
+        miner.velocity.y = 380.0;
+    }
+}
+
+fn score(
+    mut edits: MessageReader<TerrainEdited>,
+    mut miner: Single<&mut Miner>,
+    mut text: Single<&mut Text>,
+) {
+    miner.ore += edits.read().map(|edited| edited.removed(Generator::ORE)).sum::<f32>();
+    text.0 = format!("Ore: {:.0}\n{KEYS}", miner.ore);
+}
+
+fn follow(
+    miner: Single<&Transform, With<Miner>>,
+    mut camera: Single<&mut Transform, (With<Camera2d>, Without<Miner>)>,
+) {
+    camera.translation = miner.translation;
+}
+
+fn save_file() -> PathBuf {
+    std::env::temp_dir().join("digger.json")
+}
+
+/// `Terrain` serializes with the `serde` feature. Without it, use `to_bytes` and `from_bytes`.
+fn save(terrain: Single<&Terrain>, miner: Single<(&Miner, &Transform)>) -> io::Result<()> {
+    let (miner, transform) = *miner;
+    fs::write(save_file(), serde_json::to_vec(&(*terrain, transform, miner.ore))?)
+}
+
+fn load(
+    mut terrain: Single<&mut Terrain>,
+    miner: Single<(&mut Miner, &mut Transform)>,
+) -> io::Result<()> {
+    let (mut miner, mut transform) = miner.into_inner();
+    (**terrain, *transform, miner.ore) = serde_json::from_slice(&fs::read(save_file())?)?;
+    miner.velocity = Vec2::ZERO;
+    Ok(())
+}
+
+fn report(In(result): In<io::Result<()>>) {
+    match result {
+        Ok(()) => info!("done with {}", save_file().display()),
+        Err(error) => warn!("{}: {error}", save_file().display()),
+    }
+}
