@@ -305,11 +305,11 @@ impl Census {
         ring_of.clear();
         ring_of.resize(self.arrivals.len(), NONE);
         rings.clear();
-        for mut arrival in 0..self.arrivals.len() {
-            if ring_of[arrival] != NONE {
+        for start in 0..self.arrivals.len() {
+            if ring_of[start] != NONE {
                 continue;
             }
-            let (mut ring, mut whole) = (Run::EMPTY, true);
+            let (mut ring, mut arrival, mut whole) = (Run::EMPTY, start, true);
             while ring_of[arrival] == NONE {
                 ring_of[arrival] = rings.len() as u32;
                 let bridge = self.bridges[state][arrival];
