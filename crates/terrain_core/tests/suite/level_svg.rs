@@ -164,15 +164,23 @@ fn broken_files_are_refused_with_their_cause() {
 
 #[test]
 fn clip_paths_that_multiply_without_end_are_refused() {
-    let clip = |i: u32| {
-        let shape = format!(r#"<rect width="29999" height="29999" clip-path="url(#c{i})"/>"#);
-        format!(r#"<clipPath id="c{}">{}</clipPath>"#, i + 1, shape.repeat(4))
-    };
-    let body = (0..20).map(clip).collect::<String>()
-        + r#"<rect width="9" height="9" clip-path="url(#c20)"/>"#;
-    let svg = document(r#"viewBox="0 0 30000 30000""#, &body);
-    let result = Level::from_svg(svg.as_bytes(), &LevelSettings::default());
-    assert!(matches!(result, Err(LevelError::Svg(cause)) if cause.contains("limit")));
+    for by_style in [false, true] {
+        let clip = |i: u32| {
+            let link = if by_style {
+                format!(r#"class="k{i}""#)
+            } else {
+                format!(r#"clip-path="url(#c{i})""#)
+            };
+            let shapes = format!(r#"<rect width="29999" height="29999" {link}/>"#).repeat(4);
+            let style = format!("<style>.k{i} {{ clip-path: url(#c{i}) }}</style>");
+            format!(r#"{style}<clipPath id="c{}">{shapes}</clipPath>"#, i + 1)
+        };
+        let body = (0..20).map(clip).collect::<String>()
+            + r#"<rect width="9" height="9" clip-path="url(#c20)"/>"#;
+        let svg = document(r#"viewBox="0 0 30000 30000""#, &body);
+        let result = Level::from_svg(svg.as_bytes(), &LevelSettings::default());
+        assert!(matches!(result, Err(LevelError::Svg(cause)) if cause.contains("limit")));
+    }
 }
 
 #[test]

@@ -4,18 +4,33 @@
 //! lines in which they refer to each other several times over would take it hours.
 
 use rustc_hash::FxHashMap;
+use simplecss::{AttributeOperator, Element, PseudoClass, Rule, StyleSheet};
 use usvg::roxmltree::{Document, Node};
 
 /// Whether the elements, counted again for each reference, are at most `limit` and lie at most
 /// `max_depth` deep.
 pub(super) fn expand_within(xml: &Document<'_>, limit: u32, max_depth: u32) -> bool {
     let named = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node)));
-    let mut counter = Counter { by_id: named.collect(), counts: FxHashMap::default() };
+    let styles = xml.descendants().filter(|node| node.has_tag_name("style"));
+    let texts: Vec<String> = styles
+        .map(|style| {
+            style.descendants().filter(Node::is_text).filter_map(|node| node.text()).collect()
+        })
+        .collect();
+    let mut rules: Vec<Rule> =
+        texts.iter().flat_map(|text| StyleSheet::parse(text).rules).collect();
+    rules.retain(|rule| {
+        rule.declarations.iter().any(|declaration| declaration.value.contains("url("))
+    });
+    let mut counter =
+        Counter { by_id: named.collect(), rules: &rules, counts: FxHashMap::default() };
     counter.count(xml.root_element(), max_depth) <= limit
 }
 
 struct Counter<'a, 'input> {
     by_id: FxHashMap<&'a str, Node<'a, 'input>>,
+    /// The style rules that refer to something.
+    rules: &'a [Rule<'a>],
     counts: FxHashMap<u32, u32>,
 }
 
@@ -31,7 +46,7 @@ impl<'a, 'input> Counter<'a, 'input> {
         for child in node.children().filter(Node::is_element) {
             count = count.saturating_add(self.count(child, depth_left));
         }
-        for id in referenced_ids(node) {
+        for id in referenced_ids(node, self.rules) {
             if let Some(&target) = self.by_id.get(id) {
                 count = count.saturating_add(self.count(target, depth_left));
             }
@@ -41,11 +56,40 @@ impl<'a, 'input> Counter<'a, 'input> {
     }
 }
 
-/// The `id` of each `href="#id"` and `url(#id)` in an element's attributes.
-fn referenced_ids<'a>(node: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
-    node.attributes().flat_map(|attribute| {
-        let href = (attribute.name() == "href").then_some(attribute.value());
-        let urls = attribute.value().split("url(").skip(1).filter_map(|url| url.split(')').next());
+/// The `id` of each `href="#id"` and `url(#id)` in an element's attributes and style rules.
+fn referenced_ids<'a>(node: Node<'a, '_>, rules: &'a [Rule<'a>]) -> impl Iterator<Item = &'a str> {
+    let rules = rules.iter().filter(move |rule| rule.selector.matches(&Styled(node)));
+    let styles = rules.flat_map(|rule| &rule.declarations).map(|style| (style.name, style.value));
+    let attributes = node.attributes().map(|attribute| (attribute.name(), attribute.value()));
+    attributes.chain(styles).flat_map(|(name, value)| {
+        let href = (name == "href").then_some(value);
+        let urls = value.split("url(").skip(1).filter_map(|url| url.split(')').next());
         urls.chain(href).filter_map(|link| link.trim_matches([' ', '"', '\'']).strip_prefix('#'))
     })
+}
+
+/// An element as selectors see it.
+struct Styled<'a, 'input>(Node<'a, 'input>);
+
+impl Element for Styled<'_, '_> {
+    fn parent_element(&self) -> Option<Self> {
+        self.0.parent_element().map(Self)
+    }
+
+    fn prev_sibling_element(&self) -> Option<Self> {
+        self.0.prev_sibling_element().map(Self)
+    }
+
+    fn has_local_name(&self, name: &str) -> bool {
+        self.0.tag_name().name() == name
+    }
+
+    fn attribute_matches(&self, name: &str, operator: AttributeOperator<'_>) -> bool {
+        self.0.attribute(name).is_some_and(|value| operator.matches(value))
+    }
+
+    /// Counting a reference too many is safe.
+    fn pseudo_class_matches(&self, _: PseudoClass<'_>) -> bool {
+        true
+    }
 }
