@@ -64,9 +64,9 @@ fn build(old: Query<Entity, Or<(With<Terrain>, With<Crate>)>>, mut commands: Com
     let physics = TerrainPhysics::default().with_density(STONE, 2.0).with_friction(STONE, 0.8);
     commands.spawn((ground, physics, Fuse(Timer::from_seconds(2.0, TimerMode::Once))));
 
-    for row in 0..5 {
-        for column in 0..5 - row {
-            let x = (column as f32 - (4 - row) as f32 / 2.0) * (CRATE_SIZE + 3.0);
+    for row in 0..7 {
+        for column in 0..7 - row {
+            let x = (column as f32 - (6 - row) as f32 / 2.0) * (CRATE_SIZE + 3.0);
             let at = Transform::from_xyz(x, FLOOR + (row as f32 + 0.5) * CRATE_SIZE, 1.0);
             commands.spawn((Crate, at, wooden_box()));
         }

@@ -140,6 +140,11 @@ impl Brush {
         self
     }
 
+    /// Whether it is a [circle](Self::circle), before any transform.
+    pub fn is_circle(&self) -> bool {
+        matches!(self.shape, Shape::Capsule { a, b, .. } if a == b)
+    }
+
     /// A box around the brush, or `None` if it has no points.
     ///
     /// # Errors

@@ -49,8 +49,7 @@ impl Shockwave {
     }
 }
 
-/// The [`Shockwave`] of every [`Explosion`] that carves. It starts in the middle of the brush, whose
-/// radius is taken to be half its shorter side.
+/// The [`Shockwave`] of every [`Explosion`] that carves a circle. Cuts of other shapes push nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
 pub struct BlastPush {
@@ -88,7 +87,9 @@ fn collect(
     mut blasts: ResMut<Blasts>,
 ) {
     let BlastPush { strength, reach, all_bodies, shielded } = settings.blast;
-    let carving = explosions.read().filter(|explosion| explosion.edit.action() == Action::Carve);
+    let carving = explosions.read().filter(|Explosion { edit, .. }| {
+        edit.action() == Action::Carve && edit.brush().is_circle()
+    });
     for bounds in carving.filter_map(Explosion::bounds) {
         let radius = bounds.half_size().min_element();
         let wave = Shockwave {

@@ -103,7 +103,7 @@ pub struct TerrainPhysicsSettings {
     /// all ground that there has been, grown on every side by twice its longer side or 20 metres,
     /// whichever is more.
     pub world_bounds: Option<Rect>,
-    /// How explosions that carve push bodies. By default they push pieces only.
+    /// How explosions that carve a circle push bodies. By default they push pieces only.
     pub blast: BlastPush,
     /// Whether a dynamic body whose middle is inside ground is lifted to the nearest open air.
     /// Collision layers are respected. On by default; turn it off if collision hooks let bodies

@@ -34,7 +34,12 @@ impl TerrainGroup<'_> {
         movement.up = body.up;
         if !self.fits(start, body.radius + body.skin * 0.25) {
             let Some(free) = self.nearest_fit(start, body.radius) else { return movement };
-            (movement.position, movement.push) = (free, free - start);
+            if !self.fits(start, body.radius) {
+                (movement.position, movement.push) = (free, free - start);
+            } else if length(free - start) <= 16.0 * body.skin {
+                // Rounding between frames has only worn the skin thin.
+                movement.position = free;
+            }
         }
         let body = Body { skin: self.skin(movement.position, body.radius), ..body };
 

@@ -153,6 +153,24 @@ fn walks_smoothly_over_a_field_of_shallow_craters() {
 }
 
 #[test]
+fn walks_over_jagged_ground_without_sticking() {
+    let mut rng = Rng::with_seed(5);
+    for (slope, roughness) in [(0., 4.), (0.3, 3.), (0.6, 2.), (0.8, 1.)] {
+        let mut line = vec![Point::new(-1000., -2000.)];
+        for x in (-1000..=1000).filter(|x| x % 1000 == 0 || rng.u8(..3) == 0).collect::<Vec<_>>() {
+            line.push(Point::new(x.into(), f64::from(x) * slope + rng.f64() * roughness));
+        }
+        line.push(Point::new(1000., -2000.));
+        let terrain = Terrain::from_brush(Brush::polygon(line)).unwrap();
+        for speed in [0.3, 1.5, 6.] {
+            let mut walker = Walker::standing(&terrain, -950., 0.);
+            walker.walks_smoothly(&terrain, speed, 950.);
+            walker.walks_smoothly(&terrain, -speed, -950.);
+        }
+    }
+}
+
+#[test]
 fn rests_without_jitter_against_the_side_of_a_deep_crater() {
     let mut terrain = floor();
     carve(&mut terrain, Brush::circle((0., 0.), 40.));
@@ -222,7 +240,7 @@ fn never_ends_in_solid_and_never_tunnels_while_the_terrain_changes() {
                 let motion = point_in(&mut rng, reach) - position * 0.02;
                 let moved = terrain.move_and_slide(&WORM, position, motion);
                 assert!(brute.clearance(moved.position) > 8., "{position:?} {motion:?}");
-                assert_eq!(moved.push != Point::ZERO, brute.clearance(position) < 8.0005);
+                assert_eq!(moved.push != Point::ZERO, brute.clearance(position) < 8.);
                 let travelled = (moved.position - position - moved.push).length();
                 assert!(travelled <= motion.length() * 3. + WORM.step_height + 0.1);
                 position = moved.position;

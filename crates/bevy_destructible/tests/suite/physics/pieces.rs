@@ -12,6 +12,7 @@ on_each_engine!(
     convex_parts_have_an_area_and_add_up_to_the_piece,
     piece_keeps_the_velocity_of_its_spinning_parent,
     blast_pushes_the_piece_that_it_cuts_off,
+    slice_does_not_push,
     piece_of_a_placed_terrain_falls_without_changing_shape,
     pieces_are_bounded_in_size_number_and_place,
     rubble_survives_being_blown_apart_again_and_again,
@@ -163,6 +164,14 @@ fn blast_pushes_the_piece_that_it_cuts_off<E: Engine>() {
     assert!((lab.velocity(piece).0.x - 80.0).abs() < 2.0, "{:?}", lab.velocity(piece));
 }
 
+fn slice_does_not_push<E: Engine>() {
+    let mut lab = Lab::<E>::new();
+    lab.spawn(post_with(block(0.0, 90.0, 80.0, 100.0)));
+    lab.explode(Edit::carve(Brush::capsule([10.0, 60.0], [90.0, 160.0], 2.0)));
+    let piece = only_piece(&mut lab);
+    assert!(lab.velocity(piece).0.distance(Vec2::NEG_Y * GRAVITY * STEP) < 0.1);
+}
+
 fn piece_of_a_placed_terrain_falls_without_changing_shape<E: Engine>() {
     let scaled = |x, y| Transform::from_scale(Vec3::new(x, y, 1.0));
     let turned = Transform::from_xyz(50.0, 20.0, 3.0).with_rotation(Quat::from_rotation_z(0.6));
@@ -254,11 +263,11 @@ fn rubble_survives_being_blown_apart_again_and_again<E: Engine>() {
     lab.run(300);
     let pieces = lab.all::<TerrainPiece>();
     assert!(pieces.len() > 20, "{}", pieces.len());
+    // A crumb may still be tumbling through the pile.
+    let moving = pieces.iter().filter(|&&piece| lab.velocity(piece).0.length() > 5.0).count();
+    assert!(moving * 10 < pieces.len(), "{moving} of {} still move", pieces.len());
     for body in pieces.into_iter().chain(crates) {
-        let (center, speed) = (E::mass(lab.world(), body).1, lab.velocity(body).0.length());
-        assert!(
-            center.x.abs() < 300.0 && (0.0..330.0).contains(&center.y) && speed < 30.0,
-            "{center} {speed}"
-        );
+        let center = E::mass(lab.world(), body).1;
+        assert!(center.x.abs() < 300.0 && (0.0..330.0).contains(&center.y), "{center}");
     }
 }
