@@ -351,6 +351,19 @@ fn walking_over_craters_never_stops_or_goes_backwards() {
 }
 
 #[test]
+fn a_worm_walks_through_the_crater_of_a_shell_without_a_key_to_jump() {
+    let mut field = Field::new(0.0, -900.0);
+    field.build(Edit::carve(Brush::circle((100.0, 4.0), Missile::Shell.payload().radius.into())));
+    field.controls().walk = 1.0;
+    for _ in 0..4 * RATE {
+        field.run(1);
+        let Body { position, previous, .. } = field.body(field.red);
+        assert!(position.x >= previous.x, "slid back at {position}");
+    }
+    assert!(field.body(field.red).position.x > 170.0);
+}
+
+#[test]
 fn the_computer_lobs_over_a_wall_in_any_wind() {
     for wind in [-1.0, 0.0, 1.0] {
         let mut field = Field::new(0.0, 700.0);
@@ -389,6 +402,8 @@ fn a_level_with_nowhere_to_stand_is_refused() {
         let error = Stage::new(terrain, page, false).err().expect("it was accepted");
         assert!(error.to_string().contains("nowhere to stand"));
     }
+    let pixel = Terrain::from_brush(Brush::rectangle((0.0, 0.0), (1.0, 1.0), 0.0)).unwrap();
+    assert!(Stage::new(pixel, Rect::new(-0.5, -0.5, 0.5, 0.5), false).is_err());
 }
 
 #[test]

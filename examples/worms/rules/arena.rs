@@ -39,7 +39,10 @@ impl Stage {
         let bounds = Rect::from_corners(solid.min.into(), solid.max.into());
         let water = bounds.min.y + (bounds.height() * 0.08).min(60.0);
 
-        let dry = Bounds::new(Vec2::new(page.min.x, water + Worm::RADIUS + 1.0), page.max);
+        let dry = Bounds {
+            min: page.min.with_y(water + Worm::RADIUS + 1.0).into(),
+            max: page.max.into(),
+        };
         let spacing = f64::from(bounds.width() / 400.0).max(8.0);
         let character = Body::new(Vec2::ZERO, Worm::RADIUS).character().with_max_slope(0.6);
         let places = terrain.standing_places(&character, dry, spacing);

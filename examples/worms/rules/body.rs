@@ -10,6 +10,8 @@ use super::{Arena, Cue, GRAVITY, Grave, STEP, Step, Worm};
 const TOP_SPEED: f32 = 1100.0;
 /// How fast the ground stops a skid, in units a second squared.
 const FRICTION: f32 = 700.0;
+/// The highest ledge that a walking body hops onto by itself.
+const LEDGE: f32 = 32.0;
 /// Tumbling bodies bounce if they land faster than this.
 const BOUNCE_SPEED: f32 = 170.0;
 
@@ -38,7 +40,6 @@ impl Body {
         Self { position, previous, velocity, radius, ground: None, walk: 0.0, tumbling: false }
     }
 
-    /// Steep enough to climb out of most craters.
     pub fn character(&self) -> Character {
         Character::new(self.radius.into()).with_max_slope(66_f64.to_radians())
     }
@@ -87,7 +88,22 @@ impl Body {
             self.velocity = Vec2::new(skid, 0.0).move_towards(Vec2::ZERO, FRICTION * STEP);
             self.tumbling &= self.velocity != Vec2::ZERO;
         }
+        if walk != 0.0 && movement.obstacle.is_some() {
+            self.scramble(walk.signum(), terrain);
+        }
         impact
+    }
+
+    /// Hops if the wall ahead is a low one, such as the lip of a crater.
+    fn scramble(&mut self, side: f32, terrain: &TerrainQuery) {
+        let is_clear =
+            |from, way, length| terrain.circle_cast(from, self.radius, way, length).is_none();
+        let top = self.position + Vec2::Y * LEDGE;
+        if is_clear(self.position, Vec2::Y, LEDGE)
+            && is_clear(top, Vec2::X * side, 1.5 * self.radius)
+        {
+            self.leap(Vec2::Y * (2.3 * GRAVITY * LEDGE).sqrt());
+        }
     }
 }
 

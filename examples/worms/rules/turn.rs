@@ -11,7 +11,7 @@ use super::{
 const TURN_STEPS: u32 = 45 * RATE;
 const RETREAT_STEPS: u32 = 3 * RATE;
 /// How long everything must have been still before play goes on.
-const CALM_STEPS: u32 = 45;
+const CALM_STEPS: u32 = RATE;
 /// From this turn on, the water rises after every turn.
 pub const SUDDEN_DEATH_TURN: u32 = 24;
 

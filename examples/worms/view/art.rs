@@ -121,15 +121,8 @@ impl FromWorld for Art {
                 .paint(images),
             cloud: cloud().paint(images),
             crosshair: square(24.0)
-                .solid(without(disc(0.0, 0.0, 7.5), disc(0.0, 0.0, 5.5)), WHITE)
-                .solid(
-                    either(line((5.0, 0.0), (9.5, 0.0), 0.9), line((-5.0, 0.0), (-9.5, 0.0), 0.9)),
-                    WHITE,
-                )
-                .solid(
-                    either(line((0.0, 5.0), (0.0, 9.5), 0.9), line((0.0, -5.0), (0.0, -9.5), 0.9)),
-                    WHITE,
-                )
+                .solid(without(disc(0.0, 0.0, 10.0), disc(0.0, 0.0, 6.2)), WHITE)
+                .solid(disc(0.0, 0.0, 2.0), WHITE)
                 .paint(images),
             pointer: square(24.0)
                 .solid(stroke(&[(-7.0, 4.0, 2.6), (0.0, -4.0, 2.6), (7.0, 4.0, 2.6)]), WHITE)

@@ -10,6 +10,8 @@ use crate::rules::{Arena, Body, Controls, Cue, Hand, Match, Phase, Projectile, W
 
 /// The height of the view at a zoom of 1, in world units.
 const HEIGHT: f32 = 600.0;
+/// How far from the active worm the view reaches for an enemy.
+const FARTHEST: Vec2 = Vec2::new(1000.0, 400.0);
 /// The size that the interface is laid out for.
 const LAYOUT: Vec2 = Vec2::new(960.0, 540.0);
 
@@ -39,6 +41,10 @@ impl Rig {
     /// The size of the view, in world units.
     pub fn size(&self) -> Vec2 {
         self.window * self.scale()
+    }
+
+    pub fn view(&self) -> Rect {
+        Rect::from_center_size(self.center, self.size())
     }
 
     pub fn to_world(&self, pixel: Vec2) -> Vec2 {
@@ -123,9 +129,16 @@ fn follow(
         ]);
     }
     let in_trouble = worms.iter().filter(|(_, body)| body.tumbling);
-    points.extend(in_trouble.map(|(_, body)| body.position));
+    points.extend(
+        in_trouble.flat_map(|(_, body)| [body.position, body.position + body.velocity * 0.5]),
+    );
     if let Some((worm, body)) = game.armed().and_then(|worm| worms.get(worm).ok()) {
-        points.extend([body.position, body.position + Vec2::X * worm.facing * 220.0]);
+        // The nearest enemy is shown too, or as much of the way there as fits.
+        let enemies = worms.iter().filter(|(other, _)| other.team != worm.team);
+        let ways = enemies.map(|(_, enemy)| enemy.position - body.position);
+        let way = ways.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or_default();
+        let offsets = [Vec2::ZERO, Vec2::X * worm.facing * 200.0, way.clamp(-FARTHEST, FARTHEST)];
+        points.extend(offsets.map(|offset| body.position + offset));
     } else if points.is_empty() && matches!(game.phase, Phase::Over { .. }) {
         points.extend(worms.iter().next().map(|(_, body)| body.position));
     } else if points.is_empty() && game.phase == Phase::Retreat {
@@ -137,7 +150,7 @@ fn follow(
         // A wide view that moves only to keep the cursor in it. One that centred on the mouse
         // would run away.
         let slack = rig.size() * 0.4;
-        let middle = rig.center.clamp(hand.cursor - slack, hand.cursor + slack);
+        let middle = arena.bounds.center().clamp(hand.cursor - slack, hand.cursor + slack);
         points = vec![middle - vec2(850.0, 300.0), middle + vec2(850.0, 300.0)];
     }
 
@@ -158,12 +171,12 @@ fn place(
 ) {
     let delta = time.delta_secs();
     let needed = ((rig.goal.size() + vec2(260.0, 300.0)) * rig.zoom / rig.size()).max_element();
-    let zoom = rig.chosen_zoom.exp2() * if rig.panned { 1.0 } else { needed.clamp(1.0, 2.1) };
+    let zoom = (rig.chosen_zoom.exp2() * needed.clamp(1.0, 2.1)).min(3.2);
     rig.zoom.smooth_nudge(&zoom, 2.5, delta);
 
     let half = rig.size() / 2.0;
     let keep_near_level = |point: Vec2| {
-        let margin = if arena.roofed { 0.0 } else { 300.0 };
+        let margin = if arena.roofed { 0.0 } else { 750.0 };
         let slack = (arena.bounds.half_size().x + margin - half.x).max(0.0);
         let x = point.x.clamp(arena.bounds.center().x - slack, arena.bounds.center().x + slack);
         let top = arena.bounds.max.y + if arena.roofed { 60.0 - half.y } else { 700.0 };
@@ -172,7 +185,7 @@ fn place(
     if rig.panned {
         rig.center = keep_near_level(rig.center);
     } else {
-        let goal = keep_near_level(rig.goal.center() - Vec2::Y * 10.0);
+        let goal = keep_near_level(rig.goal.center() - Vec2::Y * 12.0 * rig.zoom);
         rig.center.smooth_nudge(&goal, 3.5, delta);
     }
 

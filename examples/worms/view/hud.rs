@@ -160,7 +160,7 @@ fn angle() -> impl Bundle {
 fn power() -> impl Bundle {
     let over = Node { position_type: PositionType::Absolute, height: percent(100), ..default() };
     let tick = |tenth: u8| {
-        (Node { left: percent(tenth * 10), width: px(1), ..over.clone() }, BackgroundColor(PANEL))
+        (Node { left: percent(tenth * 10), width: px(1.5), ..over.clone() }, BackgroundColor(PANEL))
     };
     let ticks: Vec<_> = (1..10).map(tick).collect();
     let mark = Node { top: px(-3), height: px(22), border: UiRect::right(px(3)), ..over };

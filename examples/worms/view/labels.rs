@@ -8,7 +8,10 @@ use super::camera::Rig;
 use super::screen::Screen;
 use super::style::{GOLD, PANEL, absolute, shadow, team_color, text, write};
 use super::{Frame, between_steps, shown};
-use crate::rules::{Body, Cue, InMatch, Match, Missile, Projectile, RATE, Worm};
+use crate::rules::{Body, Cue, Hand, InMatch, Match, Missile, Projectile, RATE, Worm};
+
+/// From the middle of a worm to just over its helmet.
+const HEADROOM: Vec2 = Vec2::new(0.0, 27.0);
 
 /// Puts the middle of a node's lower edge at a point of the world.
 #[derive(Component, Default)]
@@ -19,6 +22,7 @@ struct Pin {
     lift: f32,
     /// Whether it waits at the edge of the window when its point is outside.
     stays_in_view: bool,
+    is_hidden: bool,
 }
 
 /// The name and health of a worm, or the fuse of a projectile.
@@ -86,13 +90,15 @@ fn follow(
     mut pointers: Query<(&mut Node, &mut Visibility), With<Pointer>>,
     worms: Query<(&Worm, &Body)>,
     shots: Query<&Projectile>,
-    (game, time, steps): (Res<Match>, Res<Time>, Res<Time<Fixed>>),
+    (game, hand, rig, time, steps): (Res<Match>, Res<Hand>, Res<Rig>, Res<Time>, Res<Time<Fixed>>),
 ) -> Result {
     for (entity, &Tag(owner), children, mut pin) in &mut tags {
         let mut label = texts.get_mut(children[0])?;
         if let Ok((worm, body)) = worms.get(owner) {
-            write(&mut label, format!("{} {}", worm.name(), worm.health));
-            pin.at = between_steps(body.previous, body.position, &steps) + Vec2::Y * 30.0;
+            write(&mut label, caption(worm, body.position, rig.view()));
+            pin.at = between_steps(body.previous, body.position, &steps) + HEADROOM;
+            // Out of the way of the charge, which grows along the aim.
+            pin.is_hidden = game.armed() == Some(owner) && hand.charge.is_some();
             let (mut node, mut visibility) = pointers.get_mut(children[1])?;
             *visibility = shown(game.armed() == Some(owner));
             node.top = px(-22.0 - 7.0 * (time.elapsed_secs() * 4.0).sin().abs());
@@ -127,14 +133,14 @@ fn count_damage(
         }
         number.age += time.delta_secs();
         pin.lift = 18.0 + 26.0 * number.age.sqrt();
-        pin.at = bodies.get(number.worm).map_or(pin.at, |body| body.position + Vec2::Y * 30.0);
+        pin.at = bodies.get(number.worm).map_or(pin.at, |body| body.position + HEADROOM);
         if number.age > 1.8 {
             commands.entity(entity).despawn();
         }
     }
     for (worm, total) in blows {
         let Ok(body) = bodies.get(worm) else { continue };
-        let pin = Pin { at: body.position + Vec2::Y * 30.0, lift: 18.0, stays_in_view: true };
+        let pin = Pin { at: body.position + HEADROOM, lift: 18.0, ..default() };
         let label = (text(format!("-{total}"), 24.0, GOLD), shadow(), absolute());
         commands.spawn((Damage { worm, total, age: 0.0 }, pin, label));
     }
@@ -144,15 +150,38 @@ fn pin(
     mut pins: Query<(&Pin, &mut Node, &mut Visibility, &mut UiTransform)>,
     (rig, ui, screen): (Res<Rig>, Res<UiScale>, Res<State<Screen>>),
 ) {
+    const TAG: Vec2 = Vec2::new(90.0, 16.0);
     // The part of the window that the panels leave free.
-    let free = Rect::from_corners(vec2(44.0, 92.0), rig.window / ui.0 - vec2(44.0, 90.0));
+    let free = Rect::from_corners(vec2(48.0, 88.0), rig.window / ui.0 - vec2(48.0, 90.0));
+    let mut taken: Vec<Vec2> = Vec::new();
     for (pin, mut node, mut visibility, mut transform) in &mut pins {
-        let point = rig.to_window(pin.at) / ui.0 - Vec2::Y * pin.lift;
-        let is_inside = Rect::from_corners(Vec2::ZERO, rig.window / ui.0).contains(point);
-        let place =
-            if pin.stays_in_view && !is_inside { point.clamp(free.min, free.max) } else { point };
+        let mut place = rig.to_window(pin.at) / ui.0 - Vec2::Y * pin.lift;
+        let is_waiting = pin.stays_in_view && !rig.view().contains(pin.at - HEADROOM);
+        if is_waiting {
+            place = place.clamp(free.min, free.max);
+        }
+        if pin.stays_in_view {
+            // Tags that would cover each other are stacked.
+            let step = if is_waiting && place.y < free.center().y { TAG.y } else { -TAG.y };
+            while taken.iter().any(|&other| (other - place).abs().cmplt(TAG - 0.5).all()) {
+                place.y += step;
+            }
+            taken.push(place);
+        }
         (node.left, node.top) = (px(place.x), px(place.y));
-        transform.scale = Vec2::splat(if is_inside { 1.0 } else { 0.85 });
-        *visibility = shown(*screen.get() != Screen::Menu);
+        transform.scale = Vec2::splat(if is_waiting { 0.85 } else { 1.0 });
+        *visibility = shown(*screen.get() != Screen::Menu && !pin.is_hidden);
+    }
+}
+
+/// A worm's name and health, with an arrow towards it if it is out of view.
+fn caption(worm: &Worm, position: Vec2, view: Rect) -> String {
+    let words = format!("{} {}", worm.name(), worm.health);
+    match position {
+        Vec2 { x, .. } if x < view.min.x => format!("< {words}"),
+        Vec2 { x, .. } if x > view.max.x => format!("{words} >"),
+        Vec2 { y, .. } if y > view.max.y => format!("^ {words}"),
+        Vec2 { y, .. } if y < view.min.y => format!("v {words}"),
+        _ => words,
     }
 }

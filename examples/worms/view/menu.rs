@@ -122,7 +122,10 @@ fn open(
             },
         );
         let hint = text("Arrows choose    Enter confirms    or click", 13.0, PALE);
-        root.spawn((panel(Node { bottom: px(10), ..absolute() }), children![hint]));
+        // The pause menu leaves the keys of the game in view.
+        if screen != Screen::Paused {
+            root.spawn((panel(Node { bottom: px(10), ..absolute() }), children![hint]));
+        }
     });
 }
 
