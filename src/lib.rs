@@ -36,6 +36,10 @@ mod queries {}
 #[doc = include_str!("../docs/saving.md")]
 mod saving {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/worms.md")]
+mod worms {}
+
 #[test]
 fn every_page_of_the_manual_is_included() -> std::io::Result<()> {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs"))? {
