@@ -71,4 +71,7 @@ fn run(input: &mut Unstructured) -> Result<()> {
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| _ = run(&mut Unstructured::new(data)));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    // Running out of input is no failure.
+    run(&mut Unstructured::new(data)).ok();
+});
