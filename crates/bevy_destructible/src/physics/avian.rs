@@ -9,9 +9,9 @@ use avian2d::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
-use super::TerrainPhysicsSystems;
 use super::engine::{self, Engine, Geometry, Nudge, Solid, Velocity, mirror};
 use super::settings::MaterialPhysics;
+use super::{TerrainCollider, TerrainPhysicsSystems};
 use crate::InheritOnPieces;
 
 /// Gives every terrain colliders for Avian, and makes pieces fall. Add Avian's `PhysicsPlugins` too.
@@ -173,7 +173,8 @@ fn solids(
     In(include_sleeping): In<bool>,
     bodies: Query<
         (Entity, &RigidBody, &Position, &Rotation, &RigidBodyColliders, Has<Sleeping>),
-        Without<RigidBodyDisabled>,
+        // Each tile of fixed ground is a static body, and a large map has thousands.
+        (Without<RigidBodyDisabled>, Without<TerrainCollider>),
     >,
     colliders: Query<
         (&Collider, &ColliderTransform, &CollisionLayers),
