@@ -29,8 +29,13 @@ fn setup(mut commands: Commands) -> Result {
     let terrain = Terrain(Generator::caverns(3).generate()?);
     let region = terrain.bounds().ok_or("the level is empty")?;
     let places = terrain.standing_places(&BODY, region, 20.0).into_iter().map(Vec2::from);
-    let is_over_ore = |place: &Vec2| terrain.material_at(*place - 90.0 * Vec2::Y) == Generator::ORE;
-    let start = places.rev().find(is_over_ore).ok_or("there is no ore to start over")?;
+    let depth_of_ore = |place: &Vec2| {
+        let is_ore = |depth: &u16| {
+            terrain.material_at(place - f32::from(*depth) * Vec2::Y) == Generator::ORE
+        };
+        (0..500).find(is_ore).unwrap_or(u16::MAX)
+    };
+    let start = places.min_by_key(depth_of_ore).ok_or("there is nowhere to stand")?;
     commands.spawn((terrain, Backdrop::default()));
     commands.spawn((
         Miner::default(),
