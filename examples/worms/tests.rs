@@ -353,7 +353,7 @@ fn walking_over_craters_never_stops_or_goes_backwards() {
 #[test]
 fn a_worm_walks_through_the_crater_of_a_shell_without_a_key_to_jump() {
     let mut field = Field::new(0.0, -900.0);
-    field.build(Edit::carve(Brush::circle((100.0, 4.0), Missile::Shell.payload().radius.into())));
+    field.build(Edit::carve(Brush::circle((100.0, 4.0), Missile::Shell.payload().radius)));
     field.controls().walk = 1.0;
     for _ in 0..4 * RATE {
         field.run(1);
