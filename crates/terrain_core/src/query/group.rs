@@ -136,13 +136,13 @@ impl<'a> Member<'a> {
             .grown(self.terrain.step())
     }
 
-    pub(super) fn scene_point(&self, point: Point) -> Point {
+    pub(super) fn group_point(&self, point: Point) -> Point {
         self.placement.apply(point)
     }
 
     pub(super) fn face(&self, edge: &Edge) -> Face {
         let (a, b) = if self.mirrored { (edge.b, edge.a) } else { (edge.a, edge.b) };
-        let (a, b) = (self.scene_point(a), self.scene_point(b));
+        let (a, b) = (self.group_point(a), self.group_point(b));
         Face { a, b, material: edge.left, terrain: self.index }
     }
 

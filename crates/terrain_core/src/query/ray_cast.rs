@@ -50,7 +50,7 @@ impl TerrainGroup<'_> {
             let per_unit = heading / direction.length();
             cells::along(member.terrain, start, per_unit, 0.0, nearest.limit, |edge| {
                 if let Some(point) = entry(ray, &edge) {
-                    let (face, point) = (member.face(&edge), member.scene_point(point));
+                    let (face, point) = (member.face(&edge), member.group_point(point));
                     nearest.offer(face.hit(point, face.normal(), length(point - origin)));
                 }
                 nearest.limit
