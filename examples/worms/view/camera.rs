@@ -25,6 +25,8 @@ pub struct Rig {
     pub window: Vec2,
     /// What the view is moving to.
     goal: Rect,
+    /// The part of the goal that stays in view when the player has zoomed in too far to see it all.
+    subject: Option<Vec2>,
     /// The player's own zoom, in doublings.
     chosen_zoom: f32,
     /// Whether the player has moved the view, which then stays put until something happens.
@@ -67,6 +69,7 @@ pub(super) fn plugin(app: &mut App) {
 fn survey(_: On<MatchBegan>, arena: Res<Arena>, mut rig: ResMut<Rig>) {
     (rig.goal, rig.center, rig.zoom, rig.panned) =
         (arena.bounds, arena.bounds.center(), 1.9, false);
+    rig.subject = None;
 }
 
 fn fit_window(window: Single<&Window>, mut rig: ResMut<Rig>, mut ui: ResMut<UiScale>) {
@@ -151,15 +154,15 @@ fn follow(
         // would run away.
         let slack = rig.size() * 0.4;
         let middle = arena.bounds.center().clamp(hand.cursor - slack, hand.cursor + slack);
-        points = vec![middle - vec2(850.0, 300.0), middle + vec2(850.0, 300.0)];
+        points = vec![middle, middle - vec2(850.0, 300.0), middle + vec2(850.0, 300.0)];
     }
 
     let around =
         points.iter().map(|&point| Rect::from_corners(point, point)).reduce(|a, b| a.union(b));
     if *screen.get() == Screen::Menu {
-        rig.goal = arena.bounds.inflate(-170.0);
+        (rig.goal, rig.subject) = (arena.bounds.inflate(-170.0), None);
     } else if let Some(around) = around {
-        rig.goal = around;
+        (rig.goal, rig.subject) = (around, Some(points[0]));
     }
 }
 
@@ -185,7 +188,9 @@ fn place(
     if rig.panned {
         rig.center = keep_near_level(rig.center);
     } else {
-        let goal = keep_near_level(rig.goal.center() - Vec2::Y * 12.0 * rig.zoom);
+        let (goal, slack) = (rig.goal.center() - Vec2::Y * 12.0 * rig.zoom, half * vec2(0.8, 0.62));
+        let goal = rig.subject.map_or(goal, |subject| goal.clamp(subject - slack, subject + slack));
+        let goal = keep_near_level(goal);
         rig.center.smooth_nudge(&goal, 3.5, delta);
     }
 
