@@ -36,7 +36,7 @@ fn spawn_ground(mut commands: Commands) -> Result {
 
     let mut rules = PieceRules::new(LoosePieces::Split);
     // Whatever reaches the bottom of the screen is held, and crumbs vanish.
-    rules.anchors = vec![Anchor::Region(Bounds::new([-640.0, -400.0], [640.0, -350.0]))];
+    rules.anchors = vec![PieceAnchor::Region(Bounds::new([-640.0, -400.0], [640.0, -350.0]))];
     rules.min_area = 20.0;
     ground.set_piece_rules(rules)?;
     commands.spawn(ground);

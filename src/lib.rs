@@ -25,6 +25,10 @@ mod levels {}
 mod looks {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/performance.md")]
+mod performance {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/physics.md")]
 mod physics {}
 

@@ -59,8 +59,9 @@ fn build(old: Query<Entity, Or<(With<Terrain>, With<Crate>)>>, mut commands: Com
         STONE,
     ))?;
     let deep = Bounds::new([-1200.0, -600.0], [1200.0, -500.0]);
-    ground
-        .set_piece_rules(PieceRules::new(LoosePieces::Split).with_anchor(Anchor::Region(deep)))?;
+    ground.set_piece_rules(
+        PieceRules::new(LoosePieces::Split).with_anchor(PieceAnchor::Region(deep)),
+    )?;
     let physics = TerrainPhysics::default().with_density(STONE, 2.0).with_friction(STONE, 0.8);
     commands.spawn((ground, physics, Fuse(Timer::from_seconds(2.0, TimerMode::Once))));
 

@@ -3,8 +3,8 @@
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use terrain_core::{
-    Action, Anchor, Brush, Edit, FillRule, Hardness, LoosePieces, MaterialId, PieceRules, Point,
-    Terrain,
+    Action, Brush, Edit, FillRule, Hardness, LoosePieces, MaterialId, PieceAnchor, PieceRules,
+    Point, Terrain,
 };
 
 /// On a lattice around the corner of a cell, a step or two off it, or any bits at all.
@@ -47,7 +47,9 @@ fn run(input: &mut Unstructured) -> Result<()> {
     let spacing = input.choose(&[1.0, 2.0, 5.0, 300.0, 4096.0, 7001.0])? / 256.0;
     let mut rules = PieceRules::new(*input.choose(&[LoosePieces::Report, LoosePieces::Remove])?);
     rules.min_area = input.choose(&[0.0, 2.0])? * spacing * spacing;
-    rules.anchors.extend(input.arbitrary::<bool>()?.then_some(Anchor::Material(MaterialId(2))));
+    rules
+        .anchors
+        .extend(input.arbitrary::<bool>()?.then_some(PieceAnchor::Material(MaterialId(2))));
     let mut terrain = Terrain::new();
     terrain.set_hardness(MaterialId(3), Hardness::Indestructible).unwrap();
     terrain.set_piece_rules(rules.clone()).unwrap();

@@ -83,8 +83,8 @@ pub mod prelude {
     #[cfg(feature = "levels")]
     pub use crate::{Level, LevelFailed, LevelLoaded, LevelLoaderSettings, TerrainLevel};
     pub use terrain_core::{
-        Anchor, Bounds, Brush, Character, Checkpoint, Edit, Generator, Hardness, LoosePieces,
-        MaterialId, PieceRules, Surface,
+        Bounds, Brush, Character, Checkpoint, Edit, Generator, Hardness, LoosePieces, MaterialId,
+        PieceAnchor, PieceRules, Surface,
     };
     #[cfg(feature = "levels")]
     pub use terrain_core::{LevelSettings, Solid};

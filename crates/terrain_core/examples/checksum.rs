@@ -3,16 +3,17 @@
 #[path = "../tests/scenes/mod.rs"]
 mod scenes;
 
-/// The checksum after 10,000 mixed edits, as this build computes it.
+/// As this build computes them: 0 is the checksum after 10,000 mixed edits, and 1 the hash of
+/// generated levels and casts.
 #[expect(unsafe_code, reason = "an export needs an unmangled name")]
 #[unsafe(no_mangle)]
-pub extern "C" fn computed() -> u64 {
-    scenes::battlefield(10_000).checksum()
+pub extern "C" fn computed(which: u32) -> u64 {
+    if which == 0 { scenes::battlefield(10_000).checksum() } else { scenes::survey() }
 }
 
-/// What it has to be.
+/// What they have to be.
 #[expect(unsafe_code, reason = "an export needs an unmangled name")]
 #[unsafe(no_mangle)]
-pub extern "C" fn pinned() -> u64 {
-    scenes::PINNED_CHECKSUM
+pub extern "C" fn pinned(which: u32) -> u64 {
+    if which == 0 { scenes::PINNED_CHECKSUM } else { scenes::PINNED_SURVEY }
 }

@@ -59,7 +59,7 @@ pub use level::{
     Generator, Level, LevelError, LevelSettings, LevelWarning, MaterialColor, Pixels, Solid,
 };
 pub use material::{Hardness, MaterialId, Surface};
-pub use pieces::{Anchor, LoosePieces, PieceRules};
+pub use pieces::{LoosePieces, PieceAnchor, PieceRules};
 pub use point::{Bounds, Point};
 pub use polygon::Polygon;
 pub use query::{Character, Hit, Movement, TerrainGroup};

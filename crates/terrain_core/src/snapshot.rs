@@ -5,7 +5,8 @@ use crate::grid::{CELL, CellKey, Grid, GridPoint, RANGE};
 use crate::index::Index;
 use crate::settings::Settings;
 use crate::{
-    Anchor, Bounds, Error, Hardness, LoosePieces, MaterialId, PieceRules, Point, Surface, Terrain,
+    Bounds, Error, Hardness, LoosePieces, MaterialId, PieceAnchor, PieceRules, Point, Surface,
+    Terrain,
 };
 
 const MAGIC: &[u8; 4] = b"TRRN";
@@ -126,8 +127,8 @@ pub(crate) fn write_settings(
     write_number(out, pieces.anchors.len() as u64);
     for anchor in &pieces.anchors {
         match *anchor {
-            Anchor::Material(material) => out.extend([0, material.0]),
-            Anchor::Region(Bounds { min, max }) => {
+            PieceAnchor::Material(material) => out.extend([0, material.0]),
+            PieceAnchor::Region(Bounds { min, max }) => {
                 out.push(1);
                 out.extend([min.x, min.y, max.x, max.y].into_iter().flat_map(f64::to_le_bytes));
             }
@@ -193,8 +194,8 @@ impl Reader<'_> {
                 .with_min_area(self.float()?);
         for _ in 0..self.number()? {
             rules.anchors.push(match self.byte()? {
-                0 => Anchor::Material(MaterialId(self.byte()?)),
-                1 => Anchor::Region(Bounds { min: self.point()?, max: self.point()? }),
+                0 => PieceAnchor::Material(MaterialId(self.byte()?)),
+                1 => PieceAnchor::Region(Bounds { min: self.point()?, max: self.point()? }),
                 _ => return Err(bad("a kind of anchor is unknown")),
             });
         }

@@ -21,7 +21,7 @@ use crate::terrain::Workbench;
 use crate::{Change, MaterialId, Terrain};
 pub(crate) use census::Census;
 use parts::{Locator, Part};
-pub use rules::{Anchor, LoosePieces, PieceRules};
+pub use rules::{LoosePieces, PieceAnchor, PieceRules};
 
 /// The parts that are not to stay as they are.
 #[derive(Default)]
@@ -59,8 +59,8 @@ impl Terrain {
             extent.merge(count.split.unwrap_or(Extent::EMPTY));
             may_be_loose = count.split.is_some()
                 || rules.anchors.iter().any(|anchor| match *anchor {
-                    Anchor::Region(region) => region.overlaps(self.grid.bounds(edited)),
-                    Anchor::Material(material) => change.removed(material) > 0.0,
+                    PieceAnchor::Region(region) => region.overlaps(self.grid.bounds(edited)),
+                    PieceAnchor::Material(material) => change.removed(material) > 0.0,
                 });
         }
         if !may_be_loose && rules.min_area == 0.0 {

@@ -6,7 +6,7 @@ use crate::edge::GridEdge;
 use crate::grid::{CELL_SHIFT, Grid, GridPoint};
 use crate::outline::Outline;
 use crate::rings::Rings;
-use crate::{Anchor, Bounds, Point};
+use crate::{Bounds, PieceAnchor, Point};
 
 /// A piece, or as much of one as is connected within the window.
 #[derive(Default)]
@@ -39,13 +39,13 @@ impl Part {
         parts
     }
 
-    pub fn is_anchored(&self, anchors: &[Anchor], grid: Grid) -> bool {
+    pub fn is_anchored(&self, anchors: &[PieceAnchor], grid: Grid) -> bool {
         anchors.iter().any(|anchor| match *anchor {
-            Anchor::Material(material) => {
+            PieceAnchor::Material(material) => {
                 self.border.iter().any(|edge| edge.sides.left == material)
                     || self.buried.iter().any(|edge| edge.around(material).is_some())
             }
-            Anchor::Region(region) => self.touches(region, grid),
+            PieceAnchor::Region(region) => self.touches(region, grid),
         })
     }
 

@@ -23,7 +23,7 @@ pub enum LoosePieces {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
-pub enum Anchor {
+pub enum PieceAnchor {
     /// Holds any piece that reaches into this box of the terrain's space, or touches it.
     Region(Bounds),
     /// Holds any piece that contains this material.
@@ -53,7 +53,7 @@ pub struct PieceRules {
     /// What happens to pieces that are cut off.
     pub loose: LoosePieces,
     /// What holds pieces in place.
-    pub anchors: Vec<Anchor>,
+    pub anchors: Vec<PieceAnchor>,
     /// A piece that an edit gives a new surface, and whose area is then less than this, is a crumb:
     /// it is removed under every policy, whatever holds it and however hard it is.
     pub min_area: f64,
@@ -67,7 +67,7 @@ impl PieceRules {
 
     /// Adds an anchor.
     #[must_use]
-    pub fn with_anchor(mut self, anchor: Anchor) -> Self {
+    pub fn with_anchor(mut self, anchor: PieceAnchor) -> Self {
         self.anchors.push(anchor);
         self
     }
@@ -82,9 +82,9 @@ impl PieceRules {
     pub(crate) fn check(&self) -> Result<(), Error> {
         non_negative("the minimum area", self.min_area)?;
         self.anchors.iter().try_for_each(|anchor| match *anchor {
-            Anchor::Material(MaterialId::AIR) => Err(Error::Air { what: "an anchor" }),
-            Anchor::Material(_) => Ok(()),
-            Anchor::Region(region) => {
+            PieceAnchor::Material(MaterialId::AIR) => Err(Error::Air { what: "an anchor" }),
+            PieceAnchor::Material(_) => Ok(()),
+            PieceAnchor::Region(region) => {
                 non_negative("an anchor's width", region.size().x)?;
                 non_negative("an anchor's height", region.size().y).map(drop)
             }

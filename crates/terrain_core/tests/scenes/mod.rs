@@ -2,8 +2,8 @@
 #![allow(dead_code, reason = "each user takes only some of it")]
 
 use terrain_core::{
-    Anchor, Bounds, Brush, Edit, FillRule, Hardness, LoosePieces, MaterialId, PieceRules, Point,
-    Terrain,
+    Bounds, Brush, Edit, FillRule, Generator, Hardness, LoosePieces, MaterialId, PieceAnchor,
+    PieceRules, Point, Terrain,
 };
 
 pub const STEP: f64 = 1.0 / 256.0;
@@ -162,10 +162,10 @@ pub fn battlefield(edits: u32) -> Terrain {
     terrain.set_hardness(ROCK, Hardness::Breakable(2.5)).unwrap();
     let rules = PieceRules::new(LoosePieces::Remove)
         .with_min_area(0.5)
-        .with_anchor(Anchor::Material(BEDROCK));
+        .with_anchor(PieceAnchor::Material(BEDROCK));
     terrain
         .set_piece_rules(
-            rules.with_anchor(Anchor::Region(Bounds::new([-700.0, 0.0], [700.0, 10.0]))),
+            rules.with_anchor(PieceAnchor::Region(Bounds::new([-700.0, 0.0], [700.0, 10.0]))),
         )
         .unwrap();
     let mut mayhem = Mayhem::new(7, bounds);
@@ -184,6 +184,31 @@ pub fn battlefield(edits: u32) -> Terrain {
     }
     terrain
 }
+
+/// A hash of both kinds of generated level, and of casts in them.
+pub fn survey() -> u64 {
+    let (dice, mut hash) = (&mut Dice(3), 0_u64);
+    for generator in [Generator::islands(1), Generator::caverns(1)] {
+        let (terrain, bounds) = (generator.generate().unwrap(), generator.bounds());
+        hash ^= terrain.checksum();
+        for _ in 0..500 {
+            let (start, direction) = (dice.point(bounds), dice.point(bounds));
+            let hits = [
+                terrain.ray_cast(start, direction, 900.0),
+                terrain.circle_cast(start, 5.0, direction, 900.0),
+            ];
+            for number in
+                hits.iter().flatten().flat_map(|hit| [hit.distance, hit.point.x, hit.normal.y])
+            {
+                hash = (hash.rotate_left(5) ^ number.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            }
+        }
+    }
+    hash
+}
+
+/// The [`survey`], on every platform.
+pub const PINNED_SURVEY: u64 = 0x802c_2830_dda9_f333;
 
 /// The checksum of [`battlefield`] after 10,000 edits, on every platform.
 pub const PINNED_CHECKSUM: u64 = 0x4524_a88d_a2f2_22ef;

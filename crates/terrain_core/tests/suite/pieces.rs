@@ -1,5 +1,6 @@
 use terrain_core::{
-    Anchor, Bounds, Brush, Edit, FillRule, LoosePieces, MaterialId, PieceRules, Polygon, Terrain,
+    Bounds, Brush, Edit, FillRule, LoosePieces, MaterialId, PieceAnchor, PieceRules, Polygon,
+    Terrain,
 };
 
 use crate::oracle::{self, ground, rings_of, seeds, slab};
@@ -65,8 +66,10 @@ fn largest_part_is_held_even_with_the_shorter_outline() {
 
 #[test]
 fn island_that_was_floating_stays_until_it_is_split() {
-    let mut terrain =
-        with_rules(ground(0.0, 0.0, 500.0, 100.0), removing().with_anchor(Anchor::Material(ROCK)));
+    let mut terrain = with_rules(
+        ground(0.0, 0.0, 500.0, 100.0),
+        removing().with_anchor(PieceAnchor::Material(ROCK)),
+    );
     assert!(
         terrain
             .edit(&Edit::add(slab(0.0, 110.0, 50.0, 120.0), MaterialId::GROUND))
@@ -80,7 +83,9 @@ fn island_that_was_floating_stays_until_it_is_split() {
 
 #[test]
 fn anchors_hold_the_smaller_part() {
-    for anchor in [Anchor::Material(ROCK), Anchor::Region(Bounds::new([2.0, 2.0], [3.0, 3.0]))] {
+    for anchor in
+        [PieceAnchor::Material(ROCK), PieceAnchor::Region(Bounds::new([2.0, 2.0], [3.0, 3.0]))]
+    {
         let mut terrain = ground(0.0, 0.0, 3000.0, 10.0);
         terrain.edit(&Edit::paint(slab(2.0, 2.0, 3.0, 3.0), ROCK)).unwrap();
         let mut terrain = with_rules(terrain, removing().with_anchor(anchor));
@@ -157,7 +162,7 @@ fn cut_off_pieces_are_those_that_a_whole_map_search_finds() {
         let spacing = dice.pick(&[8.0, 32.0, 100.0]);
         let pin = [(f64::from(dice.below(20)) + 0.5) * spacing, 10.5 * spacing];
         let mut rules = PieceRules::new(LoosePieces::Report);
-        rules.anchors.extend((seed % 2 == 0).then_some(Anchor::Region(Bounds::new(pin, pin))));
+        rules.anchors.extend((seed % 2 == 0).then_some(PieceAnchor::Region(Bounds::new(pin, pin))));
         let mut terrain = with_rules(ground(0.0, 0.0, 20.0 * spacing, 20.0 * spacing), rules);
         let holds = |polygon: &Polygon, point| {
             oracle::is_inside(&oracle::plain(polygon.rings()), FillRule::NonZero, point)

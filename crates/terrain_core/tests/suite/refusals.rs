@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use terrain_core::{
-    Anchor, Bounds, Brush, Edit, Error, FillRule, Hardness, MaterialId, PieceRules, Terrain,
+    Bounds, Brush, Edit, Error, FillRule, Hardness, MaterialId, PieceAnchor, PieceRules, Terrain,
 };
 
 use crate::oracle::{ground, slab};
@@ -62,7 +62,7 @@ fn bad_settings_are_refused() {
         terrain
             .set_piece_rules(
                 PieceRules::default()
-                    .with_anchor(Anchor::Region(Bounds::new([f64::NAN; 2], [0.0; 2])))
+                    .with_anchor(PieceAnchor::Region(Bounds::new([f64::NAN; 2], [0.0; 2])))
             )
             .is_err()
     );

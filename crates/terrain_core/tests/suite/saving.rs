@@ -14,6 +14,11 @@ fn ten_thousand_mixed_edits_give_the_pinned_checksum() {
 }
 
 #[test]
+fn generated_levels_and_casts_give_the_pinned_hash() {
+    assert_eq!(crate::scenes::survey(), crate::scenes::PINNED_SURVEY);
+}
+
+#[test]
 fn file_saved_as_version_1_opens_whole() {
     let terrain = Terrain::from_bytes(VERSION_1).unwrap();
     assert_eq!(

@@ -22,7 +22,7 @@ on_each_engine!(
 fn splitting(mut terrain: Terrain, anchor: Option<Vec2>) -> Terrain {
     let mut rules = PieceRules::default();
     rules.loose = LoosePieces::Split;
-    rules.anchors.extend(anchor.map(|at| Anchor::Region(Bounds::new(at, at).grown(1.0))));
+    rules.anchors.extend(anchor.map(|at| PieceAnchor::Region(Bounds::new(at, at).grown(1.0))));
     terrain.set_piece_rules(rules).unwrap();
     terrain
 }
