@@ -54,6 +54,12 @@ pub(crate) struct CellEdge {
 }
 
 impl CellEdge {
+    /// From a segment that runs either way.
+    pub fn along(Segment { a, b }: Segment, sides: Sides) -> Self {
+        let sides = if a < b { sides } else { sides.flipped() };
+        Self { segment: Segment { a: a.min(b), b: a.max(b) }, sides }
+    }
+
     pub fn global(self, cell: CellKey) -> GridEdge {
         GridEdge {
             a: cell.global(self.segment.a),

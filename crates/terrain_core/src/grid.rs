@@ -39,8 +39,12 @@ impl Grid {
         let Point { x, y } = self.steps(point);
         let range = f64::from(RANGE);
         if x.abs() <= range && y.abs() <= range {
-            // A cast truncates, and is much faster than `floor` on targets with no such instruction.
-            let floor = |value: f64| value as i32 - i32::from(f64::from(value as i32) > value);
+            // Adding 1.5 * 2^52 leaves the nearest integer in the low bits. That is much faster than
+            // `floor` on targets with no such instruction.
+            const SHIFT: f64 = (3_u64 << 51) as f64;
+            let floor = |value: f64| {
+                (value + SHIFT).to_bits() as i32 - i32::from(value + SHIFT - SHIFT > value)
+            };
             Ok(GridPoint { x: floor(x + 0.5), y: floor(y + 0.5) })
         } else if point.is_finite() {
             Err(Error::OutOfRange { point, range: range * self.step })
@@ -308,6 +312,11 @@ impl Spot {
 
     pub fn y(self) -> i32 {
         (self.0 & 0xffff).cast_signed()
+    }
+
+    /// Across and then up or down. It orders the pixels that a segment from here meets.
+    pub fn steps_to(self, other: Self) -> i32 {
+        (other.x() - self.x()).abs() + (other.y() - self.y()).abs()
     }
 
     pub fn is_on_wall(self) -> bool {

@@ -44,6 +44,11 @@ impl Segment {
         (self.dx().abs() + self.dy().abs()) / 2
     }
 
+    /// The same for any link between pixels that the segment meets, which stays within half a step.
+    pub fn reach(self) -> i32 {
+        2 * self.band() + 1
+    }
+
     /// Whether the segment passes through the pixel of `spot`, which is not one of its ends. A
     /// pixel is all that rounds to its spot: of its border it has the left and bottom sides and the
     /// corner between them.
@@ -52,7 +57,7 @@ impl Segment {
         let is_on_line =
             (offset.abs() < dx.abs() + dy.abs()) | ((dx * dy < 0) & (offset == dx - dy));
         // Without short cuts there is one branch for the caller to mispredict, not five.
-        is_on_line & self.span().contains(spot) & !self.ends_at(spot)
+        is_on_line & Span::at(spot).overlaps_box_of(self) & !self.ends_at(spot)
     }
 
     /// The pixel in which the segments cross, if each has an end strictly on either side of the other.
@@ -114,15 +119,32 @@ impl Span {
     /// Overlaps nothing, and leaves any span as it is in a union.
     pub const EMPTY: Self = Self { min: Spot::new(CELL + 1, CELL + 1), max: Spot::new(0, 0) };
 
+    pub const CELL: Self = Self { min: Spot::new(0, 0), max: Spot::new(CELL, CELL) };
+    /// Each coordinate has a spare top bit, which survives a subtraction if there is no borrow.
+    const GUARDS: u32 = 0x8000_8000;
+
     pub fn at(spot: Spot) -> Self {
         Self { min: spot, max: spot }
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        // Each coordinate has a spare top bit, which survives the subtraction if there is no borrow.
-        const GUARDS: u32 = 0x8000_8000;
-        ((self.max.0 | GUARDS) - other.min.0) & ((other.max.0 | GUARDS) - self.min.0) & GUARDS
-            == GUARDS
+        self.up_to(other.min) & self.down_to(other.max) & Self::GUARDS == Self::GUARDS
+    }
+
+    /// As [`Self::overlaps`], without working out the segment's span.
+    pub fn overlaps_box_of(self, Segment { a, b }: Segment) -> bool {
+        (self.up_to(a) | self.up_to(b)) & (self.down_to(a) | self.down_to(b)) & Self::GUARDS
+            == Self::GUARDS
+    }
+
+    /// Has the guard of each coordinate that is not above the box.
+    fn up_to(self, spot: Spot) -> u32 {
+        (self.max.0 | Self::GUARDS) - spot.0
+    }
+
+    /// Has the guard of each coordinate that is not below the box.
+    fn down_to(self, spot: Spot) -> u32 {
+        spot.0 + (Self::GUARDS - self.min.0)
     }
 
     pub fn contains(self, spot: Spot) -> bool {

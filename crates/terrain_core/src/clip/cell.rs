@@ -5,7 +5,7 @@
 //! either side, and those whose sides still differ after the edit survive. All other edges are
 //! wholly inside or outside the brush.
 
-use super::halo::{Halo, Zones};
+use super::halo::Zones;
 use super::label;
 use super::rule::Rule;
 use super::snap::{Budget, Snap};
@@ -13,7 +13,7 @@ use super::tidy::Tidy;
 use crate::edge::{CellEdge, Sides};
 use crate::grid::{Spot, Wall};
 use crate::index::Cell;
-use crate::segment::{Segment, Span};
+use crate::segment::Segment;
 use crate::{Error, MaterialId};
 
 /// With more strokes and links than this, one sweep labels a cell faster than rays do.
@@ -73,7 +73,6 @@ impl Border {
 
 #[derive(Default)]
 pub(super) struct CellClip {
-    zones: Zones,
     snap: Snap,
     tidy: Tidy,
     /// Those of the strokes come first, in their order.
@@ -90,33 +89,44 @@ pub(super) struct Splices {
     pub added: Vec<CellEdge>,
 }
 
+impl Splices {
+    /// Applies the rule to both sides of the edge at the position `at`.
+    #[inline]
+    pub fn convert(&mut self, at: u32, CellEdge { segment, sides }: CellEdge, rule: &Rule) {
+        let new = rule.convert_sides(sides);
+        if new != Some(sides) {
+            self.removed.push(at);
+            self.added.extend(new.map(|sides| CellEdge { segment, sides }));
+        }
+    }
+}
+
 impl CellClip {
     pub fn capacity(&self) -> usize {
         self.fragments.capacity()
     }
 
     /// Appends the cell's differences to `out` and brings `border` up to date with the snapping.
-    /// No stroke lies on a wall, and the whole brush is within the span and the halo of `outline`.
+    /// No stroke lies on a wall.
     pub fn run(
         &mut self,
         cell: Cell,
         strokes: &[Segment],
-        outline: (Span, Halo),
+        zones: &mut Zones,
         rule: &Rule,
         border: &mut Border,
         budget: &mut Budget,
         out: &mut Splices,
     ) -> Result<(), Error> {
         let edges = cell.inner();
-        self.zones.divide(edges, outline, rule.outside);
-        self.snap.run(strokes, edges, self.zones.rim(), outline.1.is_round, budget)?;
+        self.snap.run(strokes, edges, zones.rim(), budget)?;
         if strokes.len() + self.snap.link_count() > RAY_LIMIT {
             self.snap.junctions.fill();
         }
         let (crowded, has_junctions) =
             (self.snap.junctions.is_everywhere(), !self.snap.junctions.is_empty());
         if crowded || self.snap.strayed {
-            self.zones.merge(edges.len());
+            zones.merge(edges.len());
         }
         self.fragments.clear();
         self.sources.clear();
@@ -140,7 +150,7 @@ impl CellClip {
                 .extend(inner.map(|&link| Fragment::of_edge(link, sides, self.sources.len())));
             self.sources.push(Source::new(detour.source, route.len()));
         }
-        self.sort_out_edges(edges, brush, rule, border.winding, out);
+        self.sort_out_edges(edges, zones, brush, rule, border.winding, out);
 
         if has_junctions {
             self.merge();
@@ -191,26 +201,19 @@ impl CellClip {
     fn sort_out_edges(
         &mut self,
         edges: &[CellEdge],
+        zones: &Zones,
         brush: usize,
         rule: &Rule,
         corner: i32,
         out: &mut Splices,
     ) {
-        let Self { snap: Snap { junctions, edge_detours, .. }, zones, fragments, sources, .. } =
-            self;
+        let Self { snap: Snap { junctions, edge_detours, .. }, fragments, sources, .. } = self;
         let acts = |fragments: &[Fragment], at: u32| {
             rule.acts(
                 corner + label::turns_to(&fragments[..brush], edges[at as usize].segment.middle()),
             )
         };
-        let mut convert = |at: u32| {
-            let CellEdge { segment, sides } = edges[at as usize];
-            let new = rule.sides(sides, rule.convert(sides.left), rule.convert(sides.right));
-            if new != Some(sides) {
-                out.removed.push(at);
-                out.added.extend(new.map(|sides| CellEdge { segment, sides }));
-            }
-        };
+        let mut convert = |at: u32| out.convert(at, edges[at as usize], rule);
         if zones.core().first().is_some_and(|&at| acts(fragments, at)) {
             zones.core().iter().for_each(|&at| convert(at));
         }

@@ -8,7 +8,7 @@ use crate::segment::{Segment, Span};
 /// Allows for rounding at the walls, and for the width of a pixel.
 const MARGIN: i64 = 3;
 /// Rounding its ends turns a stroke of this many steps by about ten degrees at most.
-pub(super) const SHORTEST_ROUND_STROKE: u32 = 8;
+pub(super) const SHORTEST_ROUND_STROKE: i32 = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Halo {
@@ -16,38 +16,47 @@ pub(super) struct Halo {
     /// The squares of the radii.
     inner: i64,
     outer: i64,
-    /// Whether the brush is convex, close to a circle and free of very short strokes. Each stroke then
-    /// turns gently into the next and is several pixels from all others, so none can meet another.
-    pub is_round: bool,
+    /// The winding number inside a *round* brush: one that is convex, close to a circle and free of
+    /// strokes that are very short or lie on a wall. Each stroke then turns gently into the next and is several pixels from all
+    /// others, so none can meet another.
+    pub round: Option<i32>,
 }
 
 impl Halo {
     /// Says nothing about any edge.
     pub const NONE: Self =
-        Self { center: GridPoint { x: 0, y: 0 }, inner: 0, outer: i64::MAX, is_round: false };
+        Self { center: GridPoint { x: 0, y: 0 }, inner: 0, outer: i64::MAX, round: None };
 
     pub fn around(ring: &[GridPoint], Extent { min, max }: Extent) -> Self {
-        let &[.., mut before, mut at] = ring else { return Self::NONE };
+        let &[.., before, mut at] = ring else { return Self::NONE };
         let center = GridPoint { x: min.x.midpoint(max.x), y: min.y.midpoint(max.y) };
-        let (mut nearest, mut farthest, mut shortest, mut longest) = (i64::MAX, 0, i64::MAX, 0);
-        let (mut turns, mut reversals) = (0, 0);
+        let (mut nearest, mut farthest, mut longest) = (i64::MAX, 0, 0);
+        let mut last = GridPoint { x: at.x - before.x, y: at.y - before.y };
+        let (inside, mut reversals) = (before.orient(at, ring[0]).signum(), 0);
+        let mut is_convex = true;
         for &next in ring {
+            let step = GridPoint { x: next.x - at.x, y: next.y - at.y };
             let (distance, length) =
-                (square(at.x - center.x, at.y - center.y), square(next.x - at.x, next.y - at.y));
+                (square(at.x - center.x, at.y - center.y), square(step.x, step.y));
             (nearest, farthest) = (nearest.min(distance), farthest.max(distance));
-            (shortest, longest) = (shortest.min(length), longest.max(length));
-            turns += before.orient(at, next).signum();
-            reversals += u32::from((before.bits() < at.bits()) != (at.bits() < next.bits()));
-            (before, at) = (at, next);
+            longest = longest.max(length);
+            is_convex &= last.cross(step) * inside > 0;
+            reversals += u32::from((last.x < 0) != (step.x < 0));
+            (last, at) = (step, next);
         }
         let root = |square: i64| (square.max(0) as f64).sqrt() as i64;
         let (inner, outer) =
             ((root(closest(nearest, longest)) - MARGIN).max(0), root(farthest) + 1 + MARGIN);
-        let is_convex = turns.unsigned_abs() == ring.len() as u64 && reversals == 2;
-        let is_round = is_convex
-            && 10 * inner > 9 * outer
-            && shortest >= i64::from(SHORTEST_ROUND_STROKE).pow(2);
-        Self { center, inner: inner * inner, outer: outer * outer, is_round }
+        let is_round = is_convex && reversals == 2 && 10 * inner > 9 * outer;
+        let round = is_round.then_some(inside as i32);
+        Self { center, inner: inner * inner, outer: outer * outer, round }
+    }
+
+    /// `true` if an end is inside the inner circle, or else `false` if one is outside the outer.
+    pub fn has_an_end_inside(&self, segment: Segment) -> Option<bool> {
+        let (a, b) = (self.distance(segment.a), self.distance(segment.b));
+        let is_inside = a.min(b) < self.inner;
+        (is_inside | (a.max(b) > self.outer)).then_some(is_inside)
     }
 
     /// The halo in the coordinates of a cell.
@@ -61,9 +70,13 @@ impl Halo {
 
     /// Whether the segment is wholly inside the inner circle, and whether it is wholly outside the outer.
     fn place(&self, segment: Segment) -> (bool, bool) {
-        let distance = |spot: Spot| square(spot.x() - self.center.x, spot.y() - self.center.y);
-        let (a, b) = (distance(segment.a), distance(segment.b));
+        let (a, b) = (self.distance(segment.a), self.distance(segment.b));
         (a.max(b) < self.inner, closest(a.min(b), square(segment.dx(), segment.dy())) > self.outer)
+    }
+
+    /// From the centre, squared.
+    fn distance(&self, spot: Spot) -> i64 {
+        square(spot.x() - self.center.x, spot.y() - self.center.y)
     }
 }
 
@@ -94,12 +107,13 @@ impl Zones {
         if self.lists[0].len() < edges.len() {
             self.lists.iter_mut().for_each(|list| list.resize(edges.len(), 0));
         }
+        let span = if keep_outside { Span::CELL } else { span };
         let [core, rim] = &mut self.lists;
         let (mut near, mut in_core, mut in_rim) = (0, 0, 0);
         // Always writing, and only sometimes advancing, spares branches that cannot be predicted.
         for (at, edge) in (0..).zip(edges) {
             rim[near] = at;
-            near += usize::from(span.overlaps(edge.segment.span()) | keep_outside);
+            near += usize::from(span.overlaps_box_of(edge.segment));
         }
         for i in 0..near {
             let at = rim[i];

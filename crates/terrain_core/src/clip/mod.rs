@@ -9,20 +9,23 @@ mod halo;
 mod label;
 mod rule;
 mod search;
+mod shortcut;
 mod snap;
 mod strokes;
 mod tidy;
 
 use std::ops::Range;
 
-use crate::grid::{CellKey, Wall};
+use crate::grid::{CellKey, Extent, Wall};
 use crate::index::{Cell, Index};
 use crate::segment::{Segment, Span};
 use crate::{Error, MaterialId};
 use cell::{Border, CellClip, Splices};
 pub(crate) use commit::Diff;
+use halo::Zones;
 pub(crate) use rule::Rule;
 pub(crate) use search::Search;
+use shortcut::{Scene, Shortcut};
 use snap::Budget;
 use strokes::{Run, Strokes};
 
@@ -42,6 +45,8 @@ pub(crate) struct Clipper {
     pub strokes: Strokes,
     /// The edges that the last edit removed and added.
     pub diff: Diff,
+    zones: Zones,
+    shortcut: Shortcut,
     cell_clip: CellClip,
     inner_strokes: Vec<Segment>,
     plan: Vec<Planned>,
@@ -128,33 +133,13 @@ impl Clipper {
             return Ok(());
         }
         let mut border = Border { material: cell.corner, winding: *winding, walls: 0 };
-        self.inner_strokes.clear();
-        runs.iter().for_each(|run| {
-            self.inner_strokes.extend_from_slice(&self.strokes.segments[run.range()])
-        });
-        let mut on_wall = false;
-        for &Segment { a, b } in &self.inner_strokes {
-            *winding += i32::from(b.y() == 0) - i32::from(a.y() == 0);
-            on_wall |= a.is_on_wall() & b.is_on_wall();
-        }
-        if on_wall {
-            self.inner_strokes.retain(|&stroke| !border.absorb(stroke, 0, 1));
+        for run in runs {
+            let rise = |&Segment { a, b }| i32::from(b.y() == 0) - i32::from(a.y() == 0);
+            *winding += self.strokes.segments[run.range()].iter().map(rise).sum::<i32>();
         }
         let (key, removed, added) =
             (cell.key, self.splices.removed.len(), self.splices.added.len());
-        if !cell.inner().is_empty() || rule.convert(cell.corner) != cell.corner {
-            let extent = self.strokes.extent;
-            let span = Span { min: key.local(extent.min), max: key.local(extent.max) };
-            self.cell_clip.run(
-                cell,
-                &self.inner_strokes,
-                (span, self.strokes.halo.within(key)),
-                rule,
-                &mut border,
-                budget,
-                &mut self.splices,
-            )?;
-        }
+        self.clip_cell(cell, runs, rule, &mut border, budget)?;
         self.splices.removed[removed..].sort_unstable();
         let (removed, added) =
             (removed..self.splices.removed.len(), added..self.splices.added.len());
@@ -178,6 +163,35 @@ impl Clipper {
             }
         }
         Ok(())
+    }
+
+    /// Appends the cell's differences to the splices, and brings `border` up to date.
+    fn clip_cell(
+        &mut self,
+        cell: Cell,
+        runs: &[Run],
+        rule: &Rule,
+        border: &mut Border,
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
+        let Self { strokes, zones, shortcut, inner_strokes, splices, .. } = self;
+        let runs = runs.iter().map(|run| &strokes.segments[run.range()]);
+        let (Extent { min, max }, halo) = (strokes.extent, strokes.halo.within(cell.key));
+        let is_idle = cell.inner().is_empty() && rule.convert(cell.corner) == cell.corner;
+        let span = Span { min: cell.key.local(min), max: cell.key.local(max) };
+        zones.divide(cell.inner(), (span, halo), rule.outside);
+        if let Some(inside) = halo.round.filter(|_| !rule.outside) {
+            let scene = Scene { cell, runs: runs.clone(), zones, halo, inside, rule };
+            if is_idle || shortcut.run(&scene, splices) {
+                return Ok(());
+            }
+        }
+        inner_strokes.clear();
+        inner_strokes.extend(runs.flatten().filter(|&&stroke| !border.absorb(stroke, 0, 1)));
+        if is_idle {
+            return Ok(());
+        }
+        self.cell_clip.run(cell, inner_strokes, zones, rule, border, budget, splices)
     }
 
     /// Adds the cells on both sides of each seam to the plan, so that they are stored.

@@ -99,6 +99,11 @@ impl Rule {
         if self.acts(winding) { self.convert(material) } else { material }
     }
 
+    /// What becomes of an edge with the edit acting on both sides, or `None` if it is gone.
+    pub fn convert_sides(&self, old: Sides) -> Option<Sides> {
+        self.sides(old, self.convert(old.left), self.convert(old.right))
+    }
+
     /// The sides of an edge that was `old` and now has these materials, or `None` if it is gone.
     pub fn sides(&self, old: Sides, left: MaterialId, right: MaterialId) -> Option<Sides> {
         let surface = if left.is_solid() && right.is_solid() {

@@ -5,8 +5,6 @@
 //! reroute. Links stay inside their parent's box, so this ends. The terrain's edges already avoid
 //! each other's pixels, so only those that meet a new one have to move.
 
-use std::ops::Range;
-
 use super::search::Search;
 use crate::Error;
 use crate::edge::CellEdge;
@@ -143,7 +141,6 @@ impl Snap {
         strokes: &[Segment],
         edges: &[CellEdge],
         near: &[u32],
-        is_round: bool,
         budget: &mut Budget,
     ) -> Result<(), Error> {
         self.junctions.clear();
@@ -152,13 +149,13 @@ impl Snap {
         self.links.clear();
         self.hot.clear();
         self.strayed = false;
-        if strokes.is_empty() || (is_round && near.is_empty()) {
+        if strokes.is_empty() {
             return Ok(());
         }
         self.segments.clear();
         self.segments.extend_from_slice(strokes);
         self.segments.extend(near.iter().map(|&i| edges[i as usize].segment));
-        self.find_contacts(strokes.len(), is_round, budget)?;
+        self.find_contacts(strokes.len(), budget)?;
         if self.hot.is_empty() {
             return Ok(());
         }
@@ -167,28 +164,9 @@ impl Snap {
     }
 
     /// Collects the crossings, and the vertices whose pixels a segment passes through.
-    fn find_contacts(
-        &mut self,
-        strokes: usize,
-        is_round: bool,
-        budget: &mut Budget,
-    ) -> Result<(), Error> {
+    fn find_contacts(&mut self, strokes: usize, budget: &mut Budget) -> Result<(), Error> {
         let Self { segments, search, hot, junctions, .. } = self;
         search.reset(segments, Segment::span, strokes);
-        let mut compare = |segment: Segment, others: Range<usize>| {
-            let before = hot.len();
-            let comparisons = search.near(segment, others.start, |j| {
-                let (other, band) = (segments[j], segment.band());
-                let (to_a, to_b) = (segment.orient(other.a), segment.orient(other.b));
-                if (j < others.end) & (to_a.min(to_b) <= band) & (to_a.max(to_b) >= -band) {
-                    contact(segment, other, hot, junctions);
-                }
-            });
-            budget.spend(hot.len() - before, comparisons)
-        };
-        if is_round && segments.len() < 64 {
-            return segments[strokes..].iter().try_for_each(|&edge| compare(edge, 0..strokes));
-        }
         for (i, &stroke) in segments[..strokes].iter().enumerate() {
             // A stroke that turns into the next by less than a right angle cannot meet it again.
             let turns_gently = segments[..strokes].get(i + 1).is_some_and(|next| {
@@ -196,7 +174,15 @@ impl Snap {
                     & (stroke.dx() * next.dx() + stroke.dy() * next.dy() > 0)
                     & (stroke.orient(next.b) != 0)
             });
-            compare(stroke, i + 1 + usize::from(turns_gently)..segments.len())?;
+            let before = hot.len();
+            let comparisons = search.near(stroke, i + 1 + usize::from(turns_gently), |j| {
+                let (other, band) = (segments[j], stroke.band());
+                let (to_a, to_b) = (stroke.orient(other.a), stroke.orient(other.b));
+                if (to_a.min(to_b) <= band) & (to_a.max(to_b) >= -band) {
+                    contact(stroke, other, hot, junctions);
+                }
+            });
+            budget.spend(hot.len() - before, comparisons)?;
         }
         Ok(())
     }
@@ -247,15 +233,12 @@ impl Snap {
 
         for &i in moved.iter() {
             let (whole, start) = (segments[i as usize], links.len() as u32);
-            // The pixels that a segment meets come in order of both x and y.
-            let to_go =
-                |spot: &Spot| (whole.b.x() - spot.x()).abs() + (whole.b.y() - spot.y()).abs();
             let (mut from, mut comparisons) = (whole.a, 0);
             pending.clear();
             pending.push(whole.b);
             // Links through one pixel stay within a step of the whole. If no other pixel is that
             // close, as at nearly every crossing, they need no search of their own.
-            let (mut close, mut last, reach) = (0, 0, 2 * whole.band() + 1);
+            let (mut close, mut last, reach) = (0, 0, whole.reach());
             comparisons += search.near(whole, 0, |pixel| {
                 let is_close =
                     (whole.orient(hot[pixel]).abs() <= reach) & !whole.ends_at(hot[pixel]);
@@ -279,7 +262,7 @@ impl Snap {
                     });
                 }
                 if pending.len() > before {
-                    pending[before..].sort_unstable_by_key(to_go);
+                    pending[before..].sort_unstable_by_key(|&spot| whole.b.steps_to(spot));
                 } else {
                     links.extend((from != to).then_some(link));
                     pending.pop();

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::halo::{Halo, SHORTEST_ROUND_STROKE};
-use crate::grid::{CELL, CELL_SHIFT, CellKey, Extent, Grid, GridPoint};
+use crate::grid::{CELL, CELL_SHIFT, CellKey, Extent, Grid, GridPoint, Wall};
 use crate::limits::MAX_EDGES;
 use crate::segment::Segment;
 use crate::{Brush, Error, Point};
@@ -29,8 +29,6 @@ pub(crate) struct Strokes {
     pub(super) runs: Vec<Run>,
     pub(super) extent: Extent,
     pub(super) halo: Halo,
-    /// Whether splitting left a very short stroke.
-    has_stub: bool,
     points: Vec<Point>,
     rounded: Vec<GridPoint>,
     ring_ends: Vec<usize>,
@@ -39,16 +37,7 @@ pub(crate) struct Strokes {
 impl Default for Strokes {
     fn default() -> Self {
         let (segments, runs, points, rounded, ring_ends) = Default::default();
-        Self {
-            segments,
-            runs,
-            extent: Extent::EMPTY,
-            halo: Halo::NONE,
-            has_stub: false,
-            points,
-            rounded,
-            ring_ends,
-        }
+        Self { segments, runs, extent: Extent::EMPTY, halo: Halo::NONE, points, rounded, ring_ends }
     }
 }
 
@@ -61,19 +50,20 @@ impl Strokes {
         self.clear();
         // The whole brush is checked and measured first, so that a refusal takes little memory.
         let too_many = || Err(Error::TooComplex { what: "edges", limit: MAX_EDGES });
-        let mut extent = Extent::EMPTY;
         brush.trace(grid, &mut self.points, |ring| {
             if (rounded.len() + ring.len()) as u64 > MAX_EDGES {
                 return too_many();
             }
-            for &point in ring {
-                let point = grid.round(brush.place(point))?;
-                extent.include(point);
-                rounded.push(point);
+            let start = rounded.len();
+            rounded.resize(start + ring.len(), GridPoint::default());
+            for (rounded, &point) in rounded[start..].iter_mut().zip(ring) {
+                *rounded = grid.round(brush.place(point))?;
             }
             ring_ends.push(rounded.len());
             Ok(())
         })?;
+        let mut extent = Extent::EMPTY;
+        rounded.iter().for_each(|&point| extent.include(point));
         let rings = || {
             ring_ends
                 .iter()
@@ -91,8 +81,16 @@ impl Strokes {
         self.runs.sort_unstable();
         self.extent = extent;
         if ring_ends.len() == 1 {
-            self.halo = Halo::around(&rounded, extent);
-            self.halo.is_round &= !self.has_stub;
+            rounded.dedup();
+            let is_closed = rounded.len() > 1 && rounded.first() == rounded.last();
+            self.halo = Halo::around(&rounded[usize::from(is_closed)..], extent);
+            let is_awkward = |stroke: &Segment| {
+                (stroke.dx().abs().max(stroke.dy().abs()) < SHORTEST_ROUND_STROKE)
+                    | Wall::under(stroke.a, stroke.b).is_some()
+            };
+            self.halo
+                .round
+                .take_if(|_| self.segments.iter().fold(false, |any, it| any | is_awkward(it)));
         }
         (self.rounded, self.ring_ends) = (rounded, ring_ends);
         Ok(())
@@ -111,7 +109,7 @@ impl Strokes {
     fn clear(&mut self) {
         self.segments.clear();
         self.runs.clear();
-        (self.extent, self.halo, self.has_stub) = (Extent::EMPTY, Halo::NONE, false);
+        (self.extent, self.halo) = (Extent::EMPTY, Halo::NONE);
     }
 
     fn push_ring(&mut self, ring: &[GridPoint]) {
@@ -167,7 +165,6 @@ impl Strokes {
             return;
         }
         let key = CellKey::owning(a, b);
-        self.has_stub |= a.x.abs_diff(b.x).max(a.y.abs_diff(b.y)) < SHORTEST_ROUND_STROKE;
         self.segments.push(Segment { a: key.local(a), b: key.local(b) });
         self.extend_run(key, self.segments.len() - 1);
     }

@@ -1,0 +1,281 @@
+//! The common case within one cell: a round brush that crosses edges cleanly.
+//!
+//! If no vertex or crossing comes close to a segment that it is not on, snapping would do no more
+//! than split both segments at each crossing, and the crossings say which parts are inside. That
+//! takes a fraction of the work. Anything else is left to [`CellClip`](super::cell::CellClip).
+
+use super::cell::Splices;
+use super::halo::{Halo, Zones};
+use super::rule::Rule;
+use crate::MaterialId;
+use crate::edge::{CellEdge, Sides};
+use crate::grid::Spot;
+use crate::index::Cell;
+use crate::segment::{Segment, Span};
+
+/// The most strokes in a run, and edges in the rim, that are compared in pairs.
+const FEW: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Crossing {
+    at: Spot,
+    stroke: Segment,
+    /// The stroke's run, and its position in that.
+    place: (u32, u32),
+    /// The edge's position in the cell.
+    edge: u32,
+}
+
+/// One cell under a round brush.
+pub(super) struct Scene<'a, R> {
+    pub cell: Cell<'a>,
+    /// Each is a chain of strokes, none of which lies on a wall.
+    pub runs: R,
+    pub zones: &'a Zones,
+    pub halo: Halo,
+    /// The winding number inside the brush: 1 if that is on the left of the strokes, or else -1.
+    pub inside: i32,
+    /// It acts inside the brush.
+    pub rule: &'a Rule,
+}
+
+#[derive(Default)]
+pub(super) struct Shortcut {
+    crossings: Vec<Crossing>,
+}
+
+impl Shortcut {
+    /// Appends the cell's differences to `out`, or leaves it as it was and returns `false`.
+    pub fn run<'a>(
+        &mut self,
+        scene: &Scene<'a, impl Iterator<Item = &'a [Segment]> + Clone>,
+        out: &mut Splices,
+    ) -> bool {
+        let before = (out.removed.len(), out.added.len());
+        let crossings = &mut self.crossings;
+        if !(scene.find(crossings) && scene.are_clean(crossings) && scene.cut_edges(crossings, out))
+        {
+            out.removed.truncate(before.0);
+            out.added.truncate(before.1);
+            return false;
+        }
+        scene.add_strokes(crossings, out);
+        true
+    }
+}
+
+impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
+    fn edge(&self, at: u32) -> CellEdge {
+        self.cell.inner()[at as usize]
+    }
+
+    /// Collects the crossings in the order of their edges. Fails if an end of a stroke is close to an
+    /// edge, or the other way round.
+    fn find(&self, crossings: &mut Vec<Crossing>) -> bool {
+        crossings.clear();
+        if self.zones.rim().len() > FEW || self.runs.clone().any(|run| run.len() > FEW) {
+            return false;
+        }
+        for &edge in self.zones.rim() {
+            let segment = self.edge(edge).segment;
+            let span = segment.span();
+            for (run, strokes) in (0..).zip(self.runs.clone()) {
+                let mark = |bits, &stroke| 2 * bits + u64::from(span.overlaps_box_of(stroke));
+                let mut near: u64 = strokes.iter().rfold(0, mark);
+                while near != 0 {
+                    let position = near.trailing_zeros();
+                    near &= near - 1;
+                    let stroke = strokes[position as usize];
+                    if is_far_to_one_side(stroke, segment) {
+                        continue;
+                    }
+                    if has_end_close_to(stroke, segment) | has_end_close_to(segment, stroke) {
+                        return false;
+                    }
+                    let crossing = |at| Crossing { at, stroke, place: (run, position), edge };
+                    crossings.extend(stroke.crossing(segment).map(crossing));
+                }
+            }
+        }
+        crossings.len() <= FEW
+    }
+
+    /// Whether each crossing has its pixel to itself, and bends its segments into no other.
+    fn are_clean(&self, crossings: &[Crossing]) -> bool {
+        crossings.iter().enumerate().all(|(i, &Crossing { at, stroke, place, edge })| {
+            let (segment, pixel) = (self.edge(edge).segment, Span::at(at));
+            let span = segment.span();
+            let is_in_the_way = |other: &Crossing| {
+                (other.at == at)
+                    | ((other.edge != edge) & is_close(segment, other.at))
+                    | ((other.place != place) & is_close(stroke, other.at))
+            };
+            let is_grazed = |end| !segment.ends_at(end) && is_close(segment, end);
+            let disturbs = |other: Segment| {
+                is_grazed(other.a)
+                    || is_grazed(other.b)
+                    || (pixel.overlaps_box_of(other) && other != segment && other.meets(at))
+            };
+            let edges = self.cell.inner().iter().map(|other| other.segment);
+            !at.is_on_wall()
+                && !crossings[..i].iter().chain(&crossings[i + 1..]).any(is_in_the_way)
+                && !edges.filter(|&other| span.overlaps_box_of(other)).any(disturbs)
+        })
+    }
+
+    /// Converts the edges and parts of edges inside the brush. Fails if the halo cannot place one.
+    fn cut_edges(&self, mut crossings: &mut [Crossing], out: &mut Splices) -> bool {
+        self.zones.core().iter().for_each(|&at| out.convert(at, self.edge(at), self.rule));
+        for &at in self.zones.rim() {
+            let edge @ CellEdge { segment, sides } = self.edge(at);
+            let count = crossings.iter().take_while(|crossing| crossing.edge == at).count();
+            let own;
+            (own, crossings) = crossings.split_at_mut(count);
+            if own.is_empty() {
+                match self.halo.has_an_end_inside(segment) {
+                    Some(true) => out.convert(at, edge, self.rule),
+                    Some(false) => {}
+                    None => return false,
+                }
+                continue;
+            }
+            let converted = self.rule.convert_sides(sides);
+            if converted == Some(sides) {
+                continue;
+            }
+            out.removed.push(at);
+            own.sort_unstable_by_key(|crossing| segment.a.steps_to(crossing.at));
+            let (mut a, mut is_inside) =
+                (segment.a, own[0].stroke.orient(segment.a).signum() == self.inside);
+            for b in own.iter().map(|crossing| crossing.at).chain([segment.b]) {
+                let sides = if is_inside { converted } else { Some(sides) };
+                out.added.extend(sides.map(|sides| CellEdge::along(Segment { a, b }, sides)));
+                (a, is_inside) = (b, !is_inside);
+            }
+        }
+        true
+    }
+
+    /// Adds the strokes and parts of strokes that run through a material that changes.
+    fn add_strokes(&self, crossings: &mut [Crossing], out: &mut Splices) {
+        crossings.sort_unstable_by_key(|it| (it.place, it.stroke.a.steps_to(it.at)));
+        // The materials that a stroke leaves and enters.
+        let materials = |crossing: &Crossing| {
+            let CellEdge { segment, sides } = self.edge(crossing.edge);
+            let sides = if segment.orient(crossing.stroke.a) > 0 { sides } else { sides.flipped() };
+            (sides.left, sides.right)
+        };
+        let mut crossings = crossings.iter().peekable();
+        for (run, strokes) in (0..).zip(self.runs.clone()) {
+            let mut material = match crossings.peek().filter(|next| next.place.0 == run) {
+                Some(next) => materials(next).0,
+                None => self.cell.corner.plus(self.cell.jumps_to(strokes[0].middle())),
+            };
+            let (mut first, mut from) = (0, strokes[0].a);
+            while let Some(next) = crossings.next_if(|next| next.place.0 == run) {
+                let last = next.place.1 as usize;
+                self.add_chain(from, &strokes[first..last], next.at, material, out);
+                (first, from, material) = (last, next.at, materials(next).1);
+            }
+            let last = strokes.len() - 1;
+            self.add_chain(from, &strokes[first..last], strokes[last].b, material, out);
+        }
+    }
+
+    /// Adds the path through `material` from `from`, by the end of each stroke, to `to`.
+    fn add_chain(
+        &self,
+        mut from: Spot,
+        strokes: &[Segment],
+        to: Spot,
+        material: MaterialId,
+        out: &mut Splices,
+    ) {
+        let old = Sides { left: material, right: material, ..Sides::default() };
+        let Some(sides) = self.rule.sides(old, self.rule.convert(material), material) else {
+            return;
+        };
+        let sides = if self.inside > 0 { sides } else { sides.flipped() };
+        let mut link =
+            |b| CellEdge::along(Segment { a: std::mem::replace(&mut from, b), b }, sides);
+        out.added.extend(strokes.iter().map(|stroke| link(stroke.b)));
+        out.added.push(link(to));
+    }
+}
+
+/// Whether rerouting the segment could take it through the pixel of `spot`.
+fn is_close(segment: Segment, spot: Spot) -> bool {
+    (segment.orient(spot).abs() <= segment.reach()) & Span::at(spot).overlaps_box_of(segment)
+}
+
+fn has_end_close_to(segment: Segment, other: Segment) -> bool {
+    is_close(other, segment.a) | is_close(other, segment.b)
+}
+
+/// Whether all of `other` is over two steps from the line of `segment`.
+fn is_far_to_one_side(segment: Segment, other: Segment) -> bool {
+    let (a, b, far) = (segment.orient(other.a), segment.orient(other.b), 2 * segment.reach());
+    (a.min(b) > far) | (a.max(b) < -far)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::TAU;
+
+    use super::*;
+    use crate::terrain::Workbench;
+    use crate::{Brush, Edit, Hardness, Point, Terrain};
+
+    /// Returns whether the shortcut was open to the edit.
+    fn apply(terrain: &mut Terrain, edit: &Edit, may_cut_short: bool) -> bool {
+        let rule = Rule::new(edit, &terrain.settings.hardness).unwrap();
+        let bench = &mut Workbench::default();
+        bench.clipper.strokes.set_brush(edit.brush(), terrain.grid).unwrap();
+        bench.clipper.strokes.halo.round.take_if(|_| !may_cut_short);
+        bench.clipper.plan(&terrain.index, &rule).unwrap();
+        terrain.commit(bench, &rule);
+        bench.clipper.strokes.halo.round.is_some()
+    }
+
+    /// The brushes are about a hundred steps in radius and crowd one place, so that near misses are
+    /// common. For every other seed, that is the corner of four cells.
+    #[test]
+    fn the_shortcut_agrees_with_snapping() {
+        let factor = std::env::var("SEED_FACTOR").map_or(1, |text| text.parse().unwrap());
+        let mut round = 0;
+        for seed in 0..40 * factor {
+            let mut dice = fastrand::Rng::with_seed(seed);
+            let mut terrain = Terrain::with_step(1.0).unwrap();
+            terrain.set_hardness(MaterialId(3), Hardness::Indestructible).unwrap();
+            let (spread, middle) = (dice.i32(3..300), Point::new(1e3, 1e3) * (seed % 2) as f64);
+            for _ in 0..60 {
+                let mut place = || f64::from(dice.i32(-spread..spread));
+                let (center, radius) = (middle + Point::new(place(), place()), 120.0 + place() / 20.0);
+                let turn = TAU / f64::from(dice.i32(14..30)) * if dice.bool() { 1.0 } else { -1.0 };
+                let angles = (0..(TAU / turn.abs()).round() as i32).map(|i| turn * f64::from(i));
+                let brush = match dice.u8(..8) {
+                    0 => Brush::rectangle(center, [radius, dice.f64() * 4.0], dice.f64() * TAU),
+                    1 | 2 => Brush::circle(center, radius),
+                    _ => Brush::polygon(
+                        angles.map(|angle| center + Point::new(angle.cos(), angle.sin()) * radius),
+                    ),
+                };
+                let edit = match dice.u8(..8) {
+                    0 => Edit::add(brush, MaterialId(dice.u8(1..4))),
+                    1 | 2 => Edit::paint(brush, MaterialId(dice.u8(1..3))),
+                    3..6 => Edit::replace(brush, MaterialId(dice.u8(1..3))),
+                    _ => Edit::carve(brush),
+                };
+                let mut expected = terrain.clone();
+                apply(&mut expected, &edit, false);
+                round += u64::from(apply(&mut terrain, &edit, true));
+                terrain.validate().unwrap();
+                assert!(terrain.areas().eq(expected.areas()), "seed {seed}");
+                // Snapping also joins the rare pieces that end up in a straight line.
+                let kept_more = terrain.vertex_count() > expected.vertex_count();
+                assert!(kept_more || terrain == expected, "seed {seed}");
+            }
+        }
+        assert!(round > 40 * factor * 20, "only {round} brushes were round");
+    }
+}
