@@ -57,6 +57,8 @@ pub(crate) struct Count {
     pub delta: i32,
     /// If a piece may have been split: a box around all of its parts but one. It can be empty.
     pub split: Option<Extent>,
+    /// Whether it is plain that all solid with a new surface was one piece.
+    pub has_one_parent: bool,
 }
 
 #[derive(Default)]
@@ -101,10 +103,11 @@ impl Census {
         self.gather(index, diff, extent);
         let [mut old, mut new] = [OLD, NEW].map(|state| self.follow(state));
         // A piece is split where one of its rings is divided, or where a new ring goes around part of it.
-        let (mut is_divided, mut known_gain) = (false, 0);
+        let (mut is_divided, mut known_gain, mut has_one_parent) = (false, 0, false);
         if self.bridges[OLD].iter().zip(&self.bridges[NEW]).any(|(old, new)| old.to != new.to) {
             self.walk(index, extent);
             old.rings += self.close_rings(OLD);
+            has_one_parent = old.rings == 1 && new.rings == 0;
             new.rings += self.close_rings(NEW);
             let outer = |state: usize| {
                 self.rings[state].iter().flatten().filter(|ring| ring.area > 0).count() as i32
@@ -130,7 +133,7 @@ impl Census {
             parts.merge(holes);
         }
         let is_split = is_divided || new.islands > 0 || delta + old.islands > 0;
-        Count { delta, split: is_split.then_some(parts) }
+        Count { delta, split: is_split.then_some(parts), has_one_parent }
     }
 
     /// Collects the exposed edges, old and new, at every vertex of one that changed.

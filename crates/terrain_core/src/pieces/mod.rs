@@ -30,6 +30,17 @@ struct Fates {
     crumbs: Vec<Part>,
 }
 
+/// What has to be found out about the parts that an edit touched.
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    /// Only which are crumbs.
+    Size,
+    /// Which is the largest. They were one piece, and there are no anchors.
+    Largest,
+    /// Which were one piece, and what holds each.
+    Parentage,
+}
+
 /// The edges that an edit added, and a box around them.
 struct Added {
     extent: Extent,
@@ -52,25 +63,29 @@ impl Terrain {
         change: &mut Change,
     ) -> Extent {
         let rules = &self.settings.pieces;
-        let (mut extent, mut may_be_loose) = (edited, false);
+        let (mut extent, mut question) = (edited, Question::Size);
         if rules.loose != LoosePieces::Float {
             let count = bench.census.take(&self.index, &bench.clipper.diff, edited);
             change.piece_delta = count.delta;
             extent.merge(count.split.unwrap_or(Extent::EMPTY));
-            may_be_loose = count.split.is_some()
+            let may_be_loose = count.split.is_some()
                 || rules.anchors.iter().any(|anchor| match *anchor {
                     PieceAnchor::Region(region) => region.overlaps(self.grid.bounds(edited)),
                     PieceAnchor::Material(material) => change.removed(material) > 0.0,
                 });
+            if may_be_loose {
+                let is_plain = count.has_one_parent && rules.anchors.is_empty();
+                question = if is_plain { Question::Largest } else { Question::Parentage };
+            }
         }
-        if !may_be_loose && rules.min_area == 0.0 {
+        if question == Question::Size && rules.min_area == 0.0 {
             return Extent::EMPTY;
         }
         let diff = &bench.clipper.diff;
         let added = Added { extent: edited, edges: diff.added.iter().copied().collect() };
         let mut window = extent.cells();
         let Fates { loose, crumbs } = loop {
-            match self.fates(window, &diff.removed, &added, may_be_loose) {
+            match self.fates(window, &diff.removed, &added, question) {
                 Some(fates) => break fates,
                 None => {
                     window = window.grown(
@@ -97,7 +112,7 @@ impl Terrain {
         window: Window,
         removed: &[GridEdge],
         added: &Added,
-        may_be_loose: bool,
+        question: Question,
     ) -> Option<Fates> {
         let mut outline = Outline::of(&self.index, window);
         let mut parts = Part::all(&outline);
@@ -107,7 +122,11 @@ impl Terrain {
             return None;
         }
         let mut is_loose = vec![false; parts.len()];
-        if may_be_loose {
+        if question == Question::Largest {
+            let mut family: Vec<_> = (0..parts.len()).collect();
+            family.sort_by_key(|&i| Reverse(parts[i].area));
+            loosen_all_but_largest(&parts, family.into_iter(), &mut is_loose)?;
+        } else if question == Question::Parentage {
             outline.inside.retain(|edge| !added.contains(edge));
             outline.inside.extend(removed);
             self.mark_loose(&parts, &Part::all(&outline), added, &mut is_loose)?;
@@ -144,7 +163,7 @@ impl Terrain {
         families.sort_unstable();
         let is_anchored = |part: &Part| part.is_anchored(&self.settings.pieces.anchors, self.grid);
         for family in families.chunk_by(|a, b| a.0 == b.0) {
-            let (largest, members) = (family[0].2, family.iter().map(|member| member.2));
+            let members = family.iter().map(|member| member.2);
             // Open parts are one piece, which may be larger or anchored further away.
             if is_anchored(&parents[family[0].0]) {
                 let open_is_held =
@@ -153,10 +172,8 @@ impl Terrain {
                     return None;
                 }
                 members.for_each(|i| is_loose[i] = !parts[i].is_open && !is_anchored(&parts[i]));
-            } else if !parts[largest].is_open && members.clone().any(|i| parts[i].is_open) {
-                return None;
             } else {
-                members.skip(1).for_each(|i| is_loose[i] = !parts[i].is_open);
+                loosen_all_but_largest(parts, members, is_loose)?;
             }
         }
         Some(())
@@ -174,4 +191,17 @@ impl Terrain {
             Index::from_edges(part.border.iter().chain(&part.buried).copied()),
         )
     }
+}
+
+/// The `family` is positions in `parts`, largest first. `None` asks for a larger window.
+fn loosen_all_but_largest(
+    parts: &[Part],
+    mut family: impl Iterator<Item = usize>,
+    is_loose: &mut [bool],
+) -> Option<()> {
+    let largest_is_open = family.next().is_some_and(|i| parts[i].is_open);
+    family.try_for_each(|i| {
+        is_loose[i] = !parts[i].is_open;
+        (largest_is_open || is_loose[i]).then_some(())
+    })
 }
