@@ -33,18 +33,19 @@ pub(crate) struct Totals {
 impl Totals {
     /// Counts edges with `a < b` in, if `sign` is 1, or out, if it is -1.
     pub fn count(&mut self, edges: impl IntoIterator<Item = GridEdge>, sign: i64) {
+        let (mut hash, mut count, areas) = (0_u64, 0, &mut self.areas);
         for edge in edges {
-            self.hash =
-                self.hash.wrapping_add(edge.fingerprint().wrapping_mul(sign.cast_unsigned()));
-            self.edges = self.edges.wrapping_add_signed(sign as isize);
+            (hash, count) = (hash.wrapping_add(edge.fingerprint()), count + 1);
             let (left, right) = (usize::from(edge.sides.left.0), usize::from(edge.sides.right.0));
-            if left.max(right) >= self.areas.len() {
-                self.areas.resize(left.max(right) + 1, 0);
+            if left.max(right) >= areas.len() {
+                areas.resize(left.max(right) + 1, 0);
             }
-            let area = sign * edge.a.cross(edge.b);
-            self.areas[left] = self.areas[left].wrapping_add(area);
-            self.areas[right] = self.areas[right].wrapping_sub(area);
+            let (area, areas) = (sign * edge.a.cross(edge.b), areas.as_mut_slice());
+            areas[left] = areas[left].wrapping_add(area);
+            areas[right] = areas[right].wrapping_sub(area);
         }
+        self.hash = self.hash.wrapping_add(hash.wrapping_mul(sign.cast_unsigned()));
+        self.edges = self.edges.wrapping_add_signed(count * sign as isize);
     }
 
     pub fn area(&self, material: MaterialId) -> i64 {

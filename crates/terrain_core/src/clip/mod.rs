@@ -66,6 +66,9 @@ impl Clipper {
         self.windings.clear();
         self.splices.removed.clear();
         self.splices.added.clear();
+        if !self.strokes.extent.is_empty() {
+            index.prefetch(self.strokes.extent.cells());
+        }
         let runs = std::mem::take(&mut self.strokes.runs);
         let result = self.plan_cells(index, rule, &runs);
         self.strokes.runs = runs;

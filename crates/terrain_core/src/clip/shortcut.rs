@@ -250,7 +250,8 @@ mod tests {
             let (spread, middle) = (dice.i32(3..300), Point::new(1e3, 1e3) * (seed % 2) as f64);
             for _ in 0..60 {
                 let mut place = || f64::from(dice.i32(-spread..spread));
-                let (center, radius) = (middle + Point::new(place(), place()), 120.0 + place() / 20.0);
+                let (center, radius) =
+                    (middle + Point::new(place(), place()), 120.0 + place() / 20.0);
                 let turn = TAU / f64::from(dice.i32(14..30)) * if dice.bool() { 1.0 } else { -1.0 };
                 let angles = (0..(TAU / turn.abs()).round() as i32).map(|i| turn * f64::from(i));
                 let brush = match dice.u8(..8) {

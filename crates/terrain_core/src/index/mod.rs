@@ -160,6 +160,26 @@ impl Index {
         })
     }
 
+    /// Starts to load the cells of a small `window` into the processor's cache. On a large map, the
+    /// waits for memory then overlap instead of adding up.
+    pub fn prefetch(&self, Window { min, max }: Window) {
+        const SMALL: usize = 4;
+        const CACHED_ANYWAY: usize = 1 << 17;
+        const EDGES_IN_A_LINE: usize = 64 / size_of::<CellEdge>();
+        let (rows, columns) = ((max.row - min.row + 1) as usize, (max.col - min.col + 1) as usize);
+        if self.arena.edges.len() < CACHED_ANYWAY || rows.max(columns) > SMALL {
+            return;
+        }
+        let starts: [&[Slot]; SMALL] = std::array::from_fn(|i| {
+            let slots = self.slots(max.row.min(min.row + i as i32));
+            &slots[Self::seek(slots, min.col)..]
+        });
+        for slot in starts[..rows].iter().flat_map(|slots| slots.iter().take(columns)) {
+            let lines = self.arena.edges[slot.start as usize..].iter().step_by(EDGES_IN_A_LINE);
+            lines.take(6).for_each(|edge| _ = std::hint::black_box(edge.segment.a));
+        }
+    }
+
     /// All stored cells, in order.
     pub fn cells(&self) -> impl Iterator<Item = Cell<'_>> {
         self.reach.into_iter().flat_map(|reach| self.cells_in(reach))
