@@ -62,7 +62,7 @@ fn load(file: &Path) -> Result<Terrain, Box<dyn std::error::Error>> {
         app.update();
         let world = app.world_mut();
         if let Some(failure) = world.resource_mut::<Messages<LevelFailed>>().drain().next() {
-            return Err(failure.cause.into());
+            return Err(failure.error.into());
         }
         if !world.resource::<Messages<LevelLoaded>>().is_empty() {
             return Ok(world.entity_mut(entity).take::<Terrain>().unwrap_or_default());

@@ -11,6 +11,12 @@ pub enum LevelLoadError {
     /// The file could not be opened or read.
     #[error("the file cannot be read: {0}")]
     Unreadable(String),
+    /// The handle names no level. The asset server gives such a one for a path that it refuses.
+    #[error(
+        "the handle is the default one, as for a path outside the asset folder; \
+         `Level::from_file` reads any path"
+    )]
+    DefaultHandle,
     /// The file has no bytes.
     #[error("the file is empty")]
     EmptyFile,

@@ -142,3 +142,20 @@ pub(super) fn dress_levels(
         commands.entity(terrain).try_insert(Dressed { chosen, result: look.clone() });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_picture_too_wide_for_the_gpu_keeps_evenly_spaced_pixels() {
+        let pixel = |x: u32, y: u32| [x as u8, (x >> 8) as u8, y as u8, 255];
+        let rows = |xs: &[u32]| -> Vec<u8> {
+            (0..2).flat_map(|y| xs.iter().flat_map(move |&x| pixel(x, y))).collect()
+        };
+        let bytes = rows(&(0..32_768).collect::<Vec<_>>());
+        let small = shrink(Rgba { size: UVec2::new(32_768, 2), bytes }, MAX_TEXTURE_SIDE);
+        assert_eq!(small.size, UVec2::new(16_384, 2));
+        assert!(small.bytes == rows(&(1..32_768).step_by(2).collect::<Vec<_>>()));
+    }
+}

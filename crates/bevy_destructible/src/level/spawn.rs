@@ -41,13 +41,13 @@ pub struct LevelLoaded {
 }
 
 /// A [`TerrainLevel`]'s level could not be loaded. The asset server has logged the same cause.
-#[derive(Message, Clone, Debug, PartialEq, Eq)]
+#[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LevelFailed {
     /// The entity.
     pub terrain: Entity,
     /// The file and what is wrong with it.
-    pub cause: String,
+    pub error: LevelLoadError,
 }
 
 /// How far an entity has got with its level. A clone of the entity carries on from here.
@@ -97,11 +97,11 @@ pub(super) fn spawn_levels(
             commands.entity(entity).try_remove::<AwaitingLevel>();
             loaded.write(LevelLoaded { terrain: entity });
         } else if progress.stage != Stage::Failed
-            && let Some(cause) = failure(&source.0, &server)
+            && let Some(error) = failure(&source.0, &server)
         {
             progress.stage = Stage::Failed;
             commands.entity(entity).try_remove::<AwaitingLevel>();
-            failed.write(LevelFailed { terrain: entity, cause });
+            failed.write(LevelFailed { terrain: entity, error });
         } else if progress.stage == Stage::New {
             progress.stage = Stage::Waiting;
             commands.entity(entity).try_insert(AwaitingLevel);
@@ -109,26 +109,19 @@ pub(super) fn spawn_levels(
     }
 }
 
-fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<String> {
-    match server.load_state(level) {
-        LoadState::Failed(error) => Some(describe(&error)),
-        _ if *level == Handle::default() => Some(
-            "the handle is the default one, as for a path outside the asset folder; \
-             `Level::from_file` reads any path"
-                .into(),
-        ),
+fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<LevelLoadError> {
+    let LoadState::Failed(error) = server.load_state(level) else {
+        return (*level == Handle::default()).then_some(LevelLoadError::DefaultHandle);
+    };
+    let ours = match &*error {
+        AssetLoadError::AssetLoaderError(failure) => failure.error().downcast_ref().cloned(),
         _ => None,
-    }
-}
-
-/// Bevy's own text for a loader's error may hold a backtrace, which is no use to a player.
-fn describe(error: &AssetLoadError) -> String {
-    if let AssetLoadError::AssetLoaderError(failure) = error
-        && let Some(cause) = failure.error().downcast_ref::<LevelLoadError>()
-    {
-        return format!("{}: {cause}", failure.path());
-    }
-    error.to_string()
+    };
+    let cause = ours.unwrap_or_else(|| LevelLoadError::unreadable(error));
+    Some(match server.get_path(level) {
+        Some(path) => cause.in_file(path.path()),
+        None => cause,
+    })
 }
 
 impl Progress {

@@ -74,7 +74,7 @@ impl Game {
             self.app.update();
             let world = self.app.world_mut();
             if let Some(failure) = world.resource_mut::<Messages<LevelFailed>>().drain().next() {
-                return Err(failure.cause);
+                return Err(failure.error.to_string());
             }
             if world.resource_mut::<Messages<LevelLoaded>>().drain().next().is_some() {
                 return Ok(());
