@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use clap::Parser;
+use web_time::SystemTime;
 
 use crate::maps::Map;
 use crate::rules::{Difficulty, Player};
@@ -52,7 +53,7 @@ impl Flags {
     pub fn setup(&self) -> Setup {
         Setup {
             map: if self.level.is_some() { Map::File } else { self.map.unwrap_or_default() },
-            seed: self.seed.unwrap_or_else(|| fresh_seed(0)),
+            seed: self.seed.unwrap_or_else(fresh_seed),
             humans: self.players.unwrap_or(1),
             difficulty: self.difficulty,
         }
@@ -75,8 +76,8 @@ impl Setup {
     }
 }
 
-/// A short seed at random. In a browser the hasher is not random, and `salt` has to be.
-pub fn fresh_seed(salt: u128) -> u64 {
-    use std::hash::BuildHasher;
-    bevy::platform::hash::RandomState::default().hash_one(salt) % 100_000
+/// A short seed from the clock, which a browser has too.
+pub fn fresh_seed() -> u64 {
+    let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    fastrand::Rng::with_seed(now.as_nanos() as u64).u64(..100_000)
 }

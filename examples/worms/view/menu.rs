@@ -151,7 +151,6 @@ fn choose(
     mut selected: ResMut<Selected>,
     mut setup: ResMut<Setup>,
     atlas: Res<Atlas>,
-    time: Res<Time<Real>>,
 ) {
     let items = Item::of(*screen.get());
     let Some(&item) = items.get(selected.0) else { return };
@@ -176,7 +175,7 @@ fn choose(
         }
         Item::Level => setup.map = cycle(&atlas.maps(), setup.map, way),
         Item::Seed => setup.seed = setup.seed.wrapping_add_signed(way.into()),
-        Item::Another => setup.seed = fresh_seed(time.elapsed().as_nanos()),
+        Item::Another => setup.seed = fresh_seed(),
         Item::Resume => next.set(Screen::Playing),
         Item::Play | Item::Restart | Item::Leave => {}
     }
