@@ -4,6 +4,7 @@
 //! a replay case in a `.json` file, `ours` to leave out the peers, or `tenfold` to build a world ten
 //! times as large.
 
+mod bitmap;
 #[path = "../../tests/scenes/mod.rs"]
 mod scenes;
 mod tiled;
@@ -12,6 +13,7 @@ mod workload;
 use std::hint::black_box;
 use std::time::Instant;
 
+use bitmap::Bitmap;
 use lyon_tessellation::geometry_builder::{BuffersBuilder, Positions};
 use lyon_tessellation::{FillOptions, FillTessellator, VertexBuffers, math};
 use terrain_core::{Brush, Edit, LoosePieces, PieceRules, Point, Terrain, TileTracker};
@@ -175,6 +177,9 @@ fn run(workload: &Workload, with_peers: bool) {
         carved.vertex_count(),
         carved.vertex_count() as f64 / vertices as f64
     );
+    let discs: Vec<_> = cuts.iter().map(bitmap::bounds).collect();
+    let (floor, _) = ours(&Bitmap::under(cuts), &discs, Bitmap::clear);
+    println!("  a bitmap's disc  {floor:9.2} us  we are {:.2} times as fast", floor / edit);
     compare_meshes(&terrain, &coarse, &cuts[..cuts.len().min(10_000)]);
     compare_building(workload);
     time_casts(&terrain, cuts);
@@ -185,7 +190,7 @@ fn main() {
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let with_peers = arguments.extract_if(.., |argument| argument == "ours").count() == 0;
     if arguments.is_empty() {
-        arguments = ["hills", "caves", "drill", "world"].map(String::from).into();
+        arguments = ["hills", "caves", "drill", "world", "jagged"].map(String::from).into();
     }
     for argument in &arguments {
         match argument.as_str() {
@@ -193,6 +198,7 @@ fn main() {
             "caves" => run(&Workload::caves("caves", 4096, 2048), with_peers),
             "drill" => run(&Workload::drill(), with_peers),
             "world" => run(&Workload::world(), with_peers),
+            "jagged" => run(&Workload::jagged(), with_peers),
             "tenfold" => {
                 let workload = Workload::caves("tenfold", 64_000, 32_768);
                 println!("tenfold: {} vertices", workload.vertices());

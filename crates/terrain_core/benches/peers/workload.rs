@@ -34,6 +34,18 @@ impl Workload {
         Self::caves("world", 20_480, 10_240)
     }
 
+    /// The caves, with each blast dented into a star of 16 points.
+    pub fn jagged() -> Self {
+        let mut workload = Self::caves("jagged", 4096, 2048);
+        for cut in &mut workload.cuts {
+            let center = [0, 1].map(|axis| cut[0][axis].midpoint(cut[16][axis]));
+            for point in cut.iter_mut().step_by(2) {
+                *point = [0, 1].map(|axis| 0.7 * point[axis] + 0.3 * center[axis]);
+            }
+        }
+        workload
+    }
+
     /// 16-sided cuts of radius 8, two units apart along a path that wanders through the caves.
     pub fn drill() -> Self {
         let (dice, mut heading, mut at) = (&mut Dice(2), 0.0_f64, [2048.0, 1024.0]);
