@@ -40,6 +40,16 @@ fn each_policy_does_what_it_says() {
 }
 
 #[test]
+fn island_that_is_holed_while_another_is_split_stays() {
+    let mut terrain = with_rules(ground(0.0, 0.0, 100.0, 10.0), removing());
+    terrain.edit(&Edit::add(slab(0.0, 20.0, 10.0, 30.0), MaterialId::GROUND)).unwrap();
+    let cut = vec![[20.0, -1.0], [30.0, -1.0], [30.0, 11.0], [20.0, 11.0]];
+    let hole = vec![[2.0, 22.0], [8.0, 22.0], [5.0, 28.0]];
+    assert_eq!(cut_off(&mut terrain, Brush::rings([cut, hole], FillRule::NonZero)), [200.0]);
+    assert_eq!(terrain.area(), 700.0 + 82.0);
+}
+
+#[test]
 fn piece_takes_its_holes_and_materials_but_not_the_islands_in_them() {
     let mut terrain = ground(0.0, 0.0, 2000.0, 2000.0);
     terrain.edit(&Edit::carve(moat([500.0, 500.0], 5.0, 10.0))).unwrap();
