@@ -17,8 +17,8 @@ pub(super) struct Halo {
     inner: i64,
     outer: i64,
     /// The winding number inside a *round* brush: one that is convex, close to a circle and free of
-    /// strokes that are very short or lie on a wall. Each stroke then turns gently into the next and is several pixels from all
-    /// others, so none can meet another.
+    /// strokes that are very short or lie on a wall. Each stroke then turns gently into the next
+    /// and is several pixels from all others, so none can meet another.
     pub round: Option<i32>,
 }
 
