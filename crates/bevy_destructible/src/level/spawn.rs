@@ -113,6 +113,7 @@ fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<LevelLoadError
     let LoadState::Failed(error) = server.load_state(level) else {
         return (*level == Handle::default()).then_some(LevelLoadError::DefaultHandle);
     };
+    // Bevy's own text for a loader's error may hold a backtrace, which is no use to a player.
     let ours = match &*error {
         AssetLoadError::AssetLoaderError(failure) => failure.error().downcast_ref().cloned(),
         _ => None,

@@ -279,7 +279,7 @@ impl Fragment {
     }
 
     fn of_edge(link: Segment, sides: Sides, source: usize) -> Self {
-        let sides = if link.a < link.b { sides } else { sides.flipped() };
+        let sides = CellEdge::along(link, sides).sides;
         Self { sides, turn: 0, source: source as u32, is_stroke: false, ..Self::of_stroke(link) }
     }
 }

@@ -179,21 +179,20 @@ impl Clipper {
     ) -> Result<(), Error> {
         let Self { strokes, zones, shortcut, inner_strokes, splices, .. } = self;
         let runs = runs.iter().map(|run| &strokes.segments[run.range()]);
+        if cell.inner().is_empty() && rule.convert(cell.corner) == cell.corner {
+            runs.flatten().for_each(|&stroke| _ = border.absorb(stroke, 0, 1));
+            return Ok(());
+        }
         let (Extent { min, max }, halo) = (strokes.extent, strokes.halo.within(cell.key));
-        let is_idle = cell.inner().is_empty() && rule.convert(cell.corner) == cell.corner;
         let span = Span { min: cell.key.local(min), max: cell.key.local(max) };
         zones.divide(cell.inner(), (span, halo), rule.outside);
-        if let Some(inside) = halo.round.filter(|_| !rule.outside) {
-            let scene = Scene { cell, runs: runs.clone(), zones, halo, inside, rule };
-            if is_idle || shortcut.run(&scene, splices) {
-                return Ok(());
-            }
+        if let Some(inside) = halo.round.filter(|_| !rule.outside)
+            && shortcut.run(&Scene { cell, runs: runs.clone(), zones, halo, inside, rule }, splices)
+        {
+            return Ok(());
         }
         inner_strokes.clear();
         inner_strokes.extend(runs.flatten().filter(|&&stroke| !border.absorb(stroke, 0, 1)));
-        if is_idle {
-            return Ok(());
-        }
         self.cell_clip.run(cell, inner_strokes, zones, rule, border, budget, splices)
     }
 

@@ -103,7 +103,7 @@ impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
     /// Whether each crossing has its pixel to itself, and bends its segments into no other.
     fn are_clean(&self, crossings: &[Crossing]) -> bool {
         crossings.iter().enumerate().all(|(i, &Crossing { at, stroke, place, edge })| {
-            let (segment, pixel) = (self.edge(edge).segment, Span::at(at));
+            let segment = self.edge(edge).segment;
             let span = segment.span();
             let is_in_the_way = |other: &Crossing| {
                 (other.at == at)
@@ -112,9 +112,7 @@ impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
             };
             let is_grazed = |end| !segment.ends_at(end) && is_close(segment, end);
             let disturbs = |other: Segment| {
-                is_grazed(other.a)
-                    || is_grazed(other.b)
-                    || (pixel.overlaps_box_of(other) && other != segment && other.meets(at))
+                is_grazed(other.a) || is_grazed(other.b) || (other != segment && other.meets(at))
             };
             let edges = self.cell.inner().iter().map(|other| other.segment);
             !at.is_on_wall()
