@@ -12,6 +12,7 @@ mod clipping;
 mod materials;
 mod oracle;
 mod pieces;
+mod pinned;
 mod refusals;
 mod saving;
 #[path = "../scenes/mod.rs"]

@@ -1,22 +1,9 @@
 use terrain_core::{Brush, Edit, Error, Hardness, LoosePieces, PieceRules, Terrain};
 
 use crate::oracle::{ground, seeds};
-use crate::scenes::{BEDROCK, Dice, Lattice, PINNED_CHECKSUM, ROCK, battlefield};
+use crate::scenes::{BEDROCK, Dice, Lattice, ROCK, battlefield};
 
 const VERSION_1: &[u8] = include_bytes!("../data/version-1.terrain");
-
-#[test]
-fn ten_thousand_mixed_edits_give_the_pinned_checksum() {
-    let terrain = battlefield(10_000);
-    terrain.validate().unwrap();
-    assert!(terrain.areas().count() == 5 && terrain.vertex_count() > 2000, "{terrain:?}");
-    assert_eq!(terrain.checksum(), PINNED_CHECKSUM, "{terrain:?}");
-}
-
-#[test]
-fn generated_levels_and_casts_give_the_pinned_hash() {
-    assert_eq!(crate::scenes::survey(), crate::scenes::PINNED_SURVEY);
-}
 
 #[test]
 fn file_saved_as_version_1_opens_whole() {
