@@ -1,6 +1,8 @@
 //! One-shot clipping of shapes, with no stored terrain.
 
-use crate::{Brush, Edit, Error, MaterialId, Polygon, Terrain};
+use crate::edit::{Brush, Edit};
+use crate::terrain::Terrain;
+use crate::values::{Error, MaterialId, Polygon, Surface};
 
 /// What is inside `subject` and outside `clip`.
 ///
@@ -33,7 +35,7 @@ pub fn difference(
 pub fn union(subject: impl Into<Brush>, clip: impl Into<Brush>) -> Result<Vec<Polygon>, Error> {
     once(
         subject.into(),
-        &Edit::add(clip.into(), MaterialId::GROUND).with_surface(crate::Surface::Original),
+        &Edit::add(clip.into(), MaterialId::GROUND).with_surface(Surface::Original),
     )
 }
 

@@ -17,51 +17,29 @@
 #![forbid(unsafe_code)]
 #![warn(missing_debug_implementations, unnameable_types)]
 
-mod affine;
 mod boolean;
-mod brush;
-mod change;
 mod clip;
-mod edge;
+mod contour;
 mod edit;
-mod error;
 pub mod geometry;
 mod grid;
-mod history;
 mod index;
 mod level;
 pub mod limits;
-mod material;
-mod outline;
 mod pieces;
-mod point;
-mod polygon;
 mod query;
-mod rings;
-mod segment;
-mod settings;
-mod snapshot;
-mod sweep;
 mod terrain;
 mod tile;
-mod totals;
-mod validate;
+mod values;
 
-pub use affine::Affine;
 pub use boolean::{difference, intersection, union};
-pub use brush::{Brush, FillRule};
-pub use change::Change;
-pub use edge::Edge;
-pub use edit::{Action, Edit};
-pub use error::Error;
-pub use history::Checkpoint;
+pub use edit::{Action, Brush, Edit, LoosePieces, PieceAnchor, PieceRules};
 pub use level::{
     Generator, Level, LevelError, LevelSettings, LevelWarning, MaterialColor, Pixels, Solid,
 };
-pub use material::{Hardness, MaterialId, Surface};
-pub use pieces::{LoosePieces, PieceAnchor, PieceRules};
-pub use point::{Bounds, Point};
-pub use polygon::Polygon;
 pub use query::{Character, Hit, Movement, TerrainGroup};
-pub use terrain::Terrain;
+pub use terrain::{Change, Checkpoint, Terrain};
 pub use tile::{Tile, TileTracker};
+pub use values::{
+    Affine, Bounds, Edge, Error, FillRule, Hardness, MaterialId, Point, Polygon, Surface,
+};

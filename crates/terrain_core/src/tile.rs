@@ -1,37 +1,18 @@
 //! Square tiles of a terrain, for meshes and colliders. They are derived and never stored back.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
-use crate::edge::GridEdge;
-use crate::grid::{CellKey, Grid, Window};
-use crate::outline::Outline;
-use crate::rings::Rings;
-use crate::{Bounds, Edge, MaterialId, Point, Polygon, Terrain};
+use crate::contour::{Rings, Section};
+use crate::grid::{CELL_SHIFT, CellBox, CellKey, Grid, GridEdge};
+use crate::terrain::Terrain;
+use crate::values::{Bounds, Edge, MaterialId, Point, Polygon};
 
 /// A tile is 4 by 4 cells.
 const TILE_SHIFT: u32 = 2;
 /// Tiles double in size until the solid fits in this many.
 const MAX_TILES: usize = 1 << 16;
-const JOURNAL_LENGTH: usize = 1024;
-
-/// Where the latest commits were, each with the hash of the edges before it.
-#[derive(Clone, Default)]
-pub(crate) struct Journal(VecDeque<(u64, Window)>);
-
-impl Journal {
-    pub fn record(&mut self, before: u64, window: Window) {
-        if self.0.len() == JOURNAL_LENGTH {
-            self.0.pop_front();
-        }
-        self.0.push_back((before, window));
-    }
-
-    /// All that changed since the edges had this hash, if that is recent enough to be known.
-    fn since(&self, hash: u64) -> Option<impl Iterator<Item = Window> + Clone + '_> {
-        let first = self.0.iter().rposition(|entry| entry.0 == hash)?;
-        Some(self.0.range(first..).map(|entry| entry.1))
-    }
-}
+/// However many tiles there are, this many that were edited are compared without starting over.
+const LEAST_ROOM: usize = 1024;
 
 /// The place of a tile. [`TileTracker::bounds`] gives the square that it covers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,6 +22,11 @@ pub struct Tile {
     pub x: i32,
     /// The row, counted upwards from the origin.
     pub y: i32,
+}
+
+impl Tile {
+    /// The side of a tile in grid steps, until the [tracker](TileTracker) doubles it.
+    pub const STEPS: u32 = 1 << (CELL_SHIFT + TILE_SHIFT);
 }
 
 /// Keeps something that is built tile by tile, such as meshes, in step with a terrain.
@@ -86,16 +72,16 @@ impl TileTracker {
         (self.seen, self.grid) = (terrain.totals.hash, terrain.grid);
         candidates.sort_unstable();
         candidates.dedup();
-        let mut outline = Outline::default();
+        let mut section = Section::default();
         candidates.retain(|&tile| {
-            outline.read(&terrain.index, self.window(tile));
-            if outline.inside.is_empty() && outline.frame.is_empty() {
+            section.read(&terrain.index, self.window(tile));
+            if section.inside.is_empty() && section.frame.is_empty() {
                 return self.tiles.remove(&tile).is_some();
             }
-            let hash = outline
+            let hash = section
                 .inside
                 .iter()
-                .chain(&outline.frame)
+                .chain(&section.frame)
                 .fold(0_u64, |sum, edge| sum.wrapping_add(edge.fingerprint()));
             self.tiles.insert(tile, hash) != Some(hash)
         });
@@ -105,7 +91,7 @@ impl TileTracker {
     fn recently_edited(&self, terrain: &Terrain) -> Option<Vec<Tile>> {
         let windows = terrain.journal.since(self.seen).filter(|_| self.grid == terrain.grid)?;
         let mut tiles = Vec::new();
-        let room = MAX_TILES.saturating_sub(self.tiles.len()).max(JOURNAL_LENGTH);
+        let room = MAX_TILES.saturating_sub(self.tiles.len()).max(LEAST_ROOM);
         tiles.extend(windows.flat_map(|window| self.tiles_over(window)).take(room + 1));
         (tiles.len() <= room && self.tiles.len() <= MAX_TILES).then_some(tiles)
     }
@@ -164,17 +150,17 @@ impl TileTracker {
         Tile { x: key.col >> shift, y: key.row >> shift }
     }
 
-    fn tiles_over(&self, window: Window) -> impl Iterator<Item = Tile> + use<> {
+    fn tiles_over(&self, window: CellBox) -> impl Iterator<Item = Tile> + use<> {
         let (min, max) = (self.tile_at(window.min), self.tile_at(window.max));
         (min.x..=max.x).flat_map(move |x| (min.y..=max.y).map(move |y| Tile { x, y }))
     }
 
-    fn window(&self, tile: Tile) -> Window {
+    fn window(&self, tile: Tile) -> CellBox {
         let shift = TILE_SHIFT + self.doublings;
         // Tiles far beyond the grid are all alike, and must not overflow.
         let first = |place: i32| place.clamp(-(1 << 16) >> shift, (1 << 16) >> shift) << shift;
         let min = CellKey { row: first(tile.y), col: first(tile.x) };
-        Window {
+        CellBox {
             min,
             max: CellKey { row: min.row + (1 << shift) - 1, col: min.col + (1 << shift) - 1 },
         }
@@ -194,9 +180,9 @@ impl TileTracker {
     /// and clockwise around holes. A ring may touch itself. Every vertex is kept, so meshes of
     /// neighbouring materials share theirs.
     pub fn fill(&self, terrain: &Terrain, tile: Tile) -> Vec<(MaterialId, Vec<Vec<Point>>)> {
-        let outline = Outline::of(&terrain.index, self.window(tile));
+        let section = Section::of(&terrain.index, self.window(tile));
         let rings = |material| {
-            let linked = Rings::link(&outline.around(material));
+            let linked = Rings::link(&section.around(material));
             linked
                 .rings
                 .iter()
@@ -205,24 +191,24 @@ impl TileTracker {
                 })
                 .collect()
         };
-        outline.materials().into_iter().map(|material| (material, rings(material))).collect()
+        section.materials().into_iter().map(|material| (material, rings(material))).collect()
     }
 
     /// The connected regions of each material in the tile.
     pub fn polygons(&self, terrain: &Terrain, tile: Tile) -> Vec<(MaterialId, Polygon)> {
-        let outline = Outline::of(&terrain.index, self.window(tile));
+        let section = Section::of(&terrain.index, self.window(tile));
         let regions = |material| {
-            Polygon::assemble(outline.around(material), terrain.grid)
+            Polygon::assemble(section.around(material), terrain.grid)
                 .into_iter()
                 .map(move |polygon| (material, polygon))
         };
-        outline.materials().into_iter().flat_map(regions).collect()
+        section.materials().into_iter().flat_map(regions).collect()
     }
 
     /// The edges whose left side is in the tile, in no particular order. The tile's border is not
     /// among them, except where a real edge lies on it. Over all tiles each edge comes once.
     pub fn edges(&self, terrain: &Terrain, tile: Tile) -> Vec<Edge> {
-        let Outline { inside, frame, .. } = Outline::of(&terrain.index, self.window(tile));
+        let Section { inside, frame, .. } = Section::of(&terrain.index, self.window(tile));
         let real = frame.into_iter().filter(|edge| edge.sides.left > edge.sides.right);
         inside
             .into_iter()

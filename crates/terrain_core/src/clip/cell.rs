@@ -5,71 +5,20 @@
 //! either side, and those whose sides still differ after the edit survive. All other edges are
 //! wholly inside or outside the brush.
 
+use super::fragment::{Border, Fragment, NO_SOURCE, Source};
 use super::halo::Zones;
 use super::label;
 use super::rule::Rule;
 use super::snap::{Budget, Snap};
+use super::splices::Splices;
 use super::tidy::Tidy;
-use crate::edge::{CellEdge, Sides};
-use crate::grid::{Spot, Wall};
+use crate::grid::{CellEdge, CellSegment, Sides};
 use crate::index::Cell;
-use crate::segment::Segment;
-use crate::{Error, MaterialId};
+use crate::values::Error;
 
 /// With more strokes and links than this, one sweep labels a cell faster than rays do.
 /// A sweep also joins more straight runs, so checksums depend on this number.
 const RAY_LIMIT: usize = 96;
-pub(super) const NO_SOURCE: u32 = u32::MAX;
-
-/// A piece of an edge or of a stroke, or several in the same place, with `a < b`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Fragment {
-    pub segment: Segment,
-    /// Before the edit. Until it is labelled, only the jump is right if there is no source.
-    pub sides: Sides,
-    /// What crossing from right to left adds to the brush's winding number.
-    pub turn: i32,
-    /// The winding number on the right, once it is labelled.
-    pub winding: i32,
-    /// The position in [`CellClip::sources`] of the one edge that this is a piece of.
-    pub source: u32,
-    /// Whether it is a piece of one stroke and nothing else.
-    pub is_stroke: bool,
-    /// Cleared when it is merged into another, or does not survive.
-    pub alive: bool,
-}
-
-/// An edge of the cell that has become fragments.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Source {
-    pub position: u32,
-    /// Its fragments and the joints between them that are yet to be found unchanged. If none is
-    /// left, the edge stays as it was.
-    pub unconfirmed: u32,
-}
-
-/// What is known at the cell's corner, and which walls something lies on.
-#[derive(Clone, Copy)]
-pub(super) struct Border {
-    pub material: MaterialId,
-    pub winding: i32,
-    pub walls: u8,
-}
-
-impl Border {
-    /// Takes note of a segment if it lies on a wall. It is then outside the cell, and if it starts
-    /// at the corner, the corner's reference point is on its right.
-    pub fn absorb(&mut self, Segment { a, b }: Segment, jump: i32, turn: i32) -> bool {
-        let Some(wall) = Wall::under(a, b) else { return false };
-        self.walls |= 1 << wall as u8;
-        if wall == Wall::Left && a.min(b) == Spot::new(0, 0) {
-            let sign = if a < b { -1 } else { 1 };
-            self.material = self.material.plus(sign * jump);
-            self.winding += sign * turn;
-        }
-        true
-    }
-}
 
 #[derive(Default)]
 pub(super) struct CellClip {
@@ -78,27 +27,7 @@ pub(super) struct CellClip {
     /// Those of the strokes come first, in their order.
     fragments: Vec<Fragment>,
     sources: Vec<Source>,
-    meeting: Vec<(Segment, u32)>,
-}
-
-/// The differences in any number of cells.
-#[derive(Default)]
-pub(super) struct Splices {
-    /// Positions within their cell.
-    pub removed: Vec<u32>,
-    pub added: Vec<CellEdge>,
-}
-
-impl Splices {
-    /// Applies the rule to both sides of the edge at the position `at`.
-    #[inline]
-    pub fn convert(&mut self, at: u32, CellEdge { segment, sides }: CellEdge, rule: &Rule) {
-        let new = rule.convert_sides(sides);
-        if new != Some(sides) {
-            self.removed.push(at);
-            self.added.extend(new.map(|sides| CellEdge { segment, sides }));
-        }
-    }
+    meeting: Vec<(CellSegment, u32)>,
 }
 
 impl CellClip {
@@ -108,10 +37,22 @@ impl CellClip {
 
     /// Appends the cell's differences to `out` and brings `border` up to date with the snapping.
     /// No stroke lies on a wall.
+    ///
+    /// ```text
+    ///   snap              cut into fragments     label and decide          tidy
+    ///       \ stroke           \                 air \ air                  air
+    ///   -----x----- edge    -----o-----          -----o-----             -----o
+    ///         \                   \             solid  \  (carved)       solid  \
+    /// ```
+    ///
+    /// Invariant, from snapping on: two fragments are the same segment, share an end, or are apart.
+    /// So one label holds for the whole length of each, and an edge that touches no junction lies
+    /// wholly on one side of the brush. Every old edge ends up in exactly one state: untouched,
+    /// converted whole by [`Self::sort_out_edges`], or a [`Source`] that its fragments replace.
     pub fn run(
         &mut self,
         cell: Cell,
-        strokes: &[Segment],
+        strokes: &[CellSegment],
         zones: &mut Zones,
         rule: &Rule,
         border: &mut Border,
@@ -261,35 +202,5 @@ impl CellClip {
             }
             self.fragments[group[0].1 as usize] = sum;
         }
-    }
-}
-
-impl Fragment {
-    fn of_stroke(Segment { a, b }: Segment) -> Self {
-        let (segment, turn) = (Segment { a: a.min(b), b: a.max(b) }, if a < b { 1 } else { -1 });
-        Self {
-            segment,
-            sides: Sides::default(),
-            turn,
-            winding: 0,
-            source: NO_SOURCE,
-            is_stroke: true,
-            alive: true,
-        }
-    }
-
-    fn of_edge(link: Segment, sides: Sides, source: usize) -> Self {
-        let sides = CellEdge::along(link, sides).sides;
-        Self { sides, turn: 0, source: source as u32, is_stroke: false, ..Self::of_stroke(link) }
-    }
-}
-
-impl Source {
-    fn new(position: u32, links: usize) -> Self {
-        Self { position, unconfirmed: 2 * links as u32 - 1 }
-    }
-
-    pub fn stays(&self) -> bool {
-        self.unconfirmed == 0
     }
 }

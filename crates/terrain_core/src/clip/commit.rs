@@ -1,17 +1,8 @@
 //! Writes a plan to the index, and rebuilds the seams beside it.
 
 use super::{Clipper, Rule};
-use crate::edge::{CellEdge, GridEdge, Sides};
-use crate::grid::{CellKey, Wall};
-use crate::index::{Index, Mark, stretches};
-use crate::segment::Segment;
-
-/// The edges that an edit removed and added, each with `a < b`.
-#[derive(Default)]
-pub(crate) struct Diff {
-    pub removed: Vec<GridEdge>,
-    pub added: Vec<GridEdge>,
-}
+use crate::grid::{CellEdge, CellKey, CellSegment, Sides, Wall};
+use crate::index::{Diff, Index, Mark, stretches};
 
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -76,7 +67,7 @@ impl Buffers {
         old.sort_unstable();
         new.clear();
         for stretch in stretches(marks) {
-            let segment = Segment { a: wall.spot(stretch.from), b: wall.spot(stretch.to) };
+            let segment = CellSegment { a: wall.spot(stretch.from), b: wall.spot(stretch.to) };
             let covering = old.get(old.partition_point(|seam| seam.segment.b <= segment.a));
             let was = covering
                 .filter(|seam| seam.segment.a <= segment.a)

@@ -1,9 +1,7 @@
 //! Two circles that a brush's outline stays between. Around a round brush, they tell nearly every
 //! edge of the terrain that it is inside or outside without a look at any stroke.
 
-use crate::edge::CellEdge;
-use crate::grid::{CellKey, Extent, GridPoint, Spot};
-use crate::segment::{Segment, Span};
+use crate::grid::{CellEdge, CellKey, CellSegment, GridBox, GridPoint, Spot, SpotBox};
 
 /// Allows for rounding at the walls, and for the width of a pixel.
 const MARGIN: i64 = 3;
@@ -27,7 +25,7 @@ impl Halo {
     pub const NONE: Self =
         Self { center: GridPoint { x: 0, y: 0 }, inner: 0, outer: i64::MAX, round: None };
 
-    pub fn around(ring: &[GridPoint], Extent { min, max }: Extent) -> Self {
+    pub fn around(ring: &[GridPoint], GridBox { min, max }: GridBox) -> Self {
         let &[.., before, mut at] = ring else { return Self::NONE };
         let center = GridPoint { x: min.x.midpoint(max.x), y: min.y.midpoint(max.y) };
         let (mut nearest, mut farthest, mut longest) = (i64::MAX, 0, 0);
@@ -53,7 +51,7 @@ impl Halo {
     }
 
     /// `true` if an end is inside the inner circle, or else `false` if one is outside the outer.
-    pub fn has_an_end_inside(&self, segment: Segment) -> Option<bool> {
+    pub fn has_an_end_inside(&self, segment: CellSegment) -> Option<bool> {
         let (a, b) = (self.distance(segment.a), self.distance(segment.b));
         let is_inside = a.min(b) < self.inner;
         (is_inside | (a.max(b) > self.outer)).then_some(is_inside)
@@ -69,7 +67,7 @@ impl Halo {
     }
 
     /// Whether the segment is wholly inside the inner circle, and whether it is wholly outside the outer.
-    fn place(&self, segment: Segment) -> (bool, bool) {
+    fn place(&self, segment: CellSegment) -> (bool, bool) {
         let (a, b) = (self.distance(segment.a), self.distance(segment.b));
         (a.max(b) < self.inner, closest(a.min(b), square(segment.dx(), segment.dy())) > self.outer)
     }
@@ -102,12 +100,17 @@ pub(super) struct Zones {
 
 impl Zones {
     /// With `keep_outside`, the edges outside the brush are put in the rim.
-    pub fn divide(&mut self, edges: &[CellEdge], (span, halo): (Span, Halo), keep_outside: bool) {
+    pub fn divide(
+        &mut self,
+        edges: &[CellEdge],
+        (span, halo): (SpotBox, Halo),
+        keep_outside: bool,
+    ) {
         (self.core, self.rim) = (0, 0);
         if self.lists[0].len() < edges.len() {
             self.lists.iter_mut().for_each(|list| list.resize(edges.len(), 0));
         }
-        let span = if keep_outside { Span::CELL } else { span };
+        let span = if keep_outside { SpotBox::CELL } else { span };
         let [core, rim] = &mut self.lists;
         let (mut near, mut in_core, mut in_rim) = (0, 0, 0);
         // Always writing, and only sometimes advancing, spares branches that cannot be predicted.

@@ -1,13 +1,12 @@
 //! Finds the material and the brush's winding number beside each fragment.
 
-use super::cell::{Border, Fragment, NO_SOURCE, Source};
+use super::fragment::{Border, Fragment, NO_SOURCE, Source};
 use super::snap::Junctions;
-use crate::MaterialId;
-use crate::grid::GridPoint;
+use crate::contour::is_sharper_left;
+use crate::grid::sweep;
+use crate::grid::{CellSegment, GridPoint, Probe};
 use crate::index::Cell;
-use crate::rings::is_sharper_left;
-use crate::segment::{Probe, Segment};
-use crate::sweep;
+use crate::values::MaterialId;
 
 /// How much the winding number at `probe` differs from that at the corner.
 pub(super) fn turns_to(fragments: &[Fragment], probe: Probe) -> i32 {
@@ -16,9 +15,9 @@ pub(super) fn turns_to(fragments: &[Fragment], probe: Probe) -> i32 {
 
 impl Fragment {
     /// The segment in the direction of its stroke.
-    fn course(&self) -> Segment {
-        let Segment { a, b } = self.segment;
-        if self.turn < 0 { Segment { a: b, b: a } } else { self.segment }
+    fn course(&self) -> CellSegment {
+        let CellSegment { a, b } = self.segment;
+        if self.turn < 0 { CellSegment { a: b, b: a } } else { self.segment }
     }
 
     fn label(&mut self, right: MaterialId, winding: i32) {
@@ -54,7 +53,7 @@ pub(super) fn by_rays(
         }
 
         let probe = first.segment.middle();
-        let ends = [first.course(), Segment { a: last.b, b: last.a }];
+        let ends = [first.course(), CellSegment { a: last.b, b: last.a }];
         let mut at_junctions =
             ends.into_iter().filter(|end| first.is_stroke && junctions.contains(end.a));
         let material = if first.source != NO_SOURCE {
@@ -80,7 +79,7 @@ pub(super) fn by_rays(
 }
 
 /// The material that `stroke` starts in, if the edges at its start tell. It starts at a junction.
-fn material_around(fragments: &[Fragment], stroke: Segment) -> Option<MaterialId> {
+fn material_around(fragments: &[Fragment], stroke: CellSegment) -> Option<MaterialId> {
     let [at, onward] = stroke.ends();
     let mut nearest: Option<(GridPoint, MaterialId)> = None;
     for edge in fragments

@@ -5,29 +5,29 @@
 
 mod cell;
 mod commit;
+mod fragment;
 mod halo;
 mod label;
 mod rule;
-mod search;
 mod shortcut;
 mod snap;
+mod splices;
 mod strokes;
 mod tidy;
 
 use std::ops::Range;
 
-use crate::grid::{CellKey, Extent, Wall};
-use crate::index::{Cell, Index};
-use crate::segment::{Segment, Span};
-use crate::{Error, MaterialId};
-use cell::{Border, CellClip, Splices};
-pub(crate) use commit::Diff;
+use crate::grid::{CellKey, CellSegment, GridBox, SpotBox, Wall};
+use crate::index::{Cell, Diff, Index};
+use crate::values::{Error, MaterialId};
+use cell::CellClip;
+use fragment::Border;
 use halo::Zones;
 pub(crate) use rule::Rule;
-pub(crate) use search::Search;
 use shortcut::{Scene, Shortcut};
 use snap::Budget;
-use strokes::{Run, Strokes};
+use splices::Splices;
+use strokes::{StrokeRun, Strokes};
 
 /// What is to happen to one cell.
 struct Planned {
@@ -48,7 +48,7 @@ pub(crate) struct Clipper {
     zones: Zones,
     shortcut: Shortcut,
     cell_clip: CellClip,
-    inner_strokes: Vec<Segment>,
+    inner_strokes: Vec<CellSegment>,
     plan: Vec<Planned>,
     splices: Splices,
     /// The seams to rebuild, each as the left or bottom wall of a cell.
@@ -89,7 +89,7 @@ impl Clipper {
             > 1 << 14
     }
 
-    fn plan_cells(&mut self, index: &Index, rule: &Rule, runs: &[Run]) -> Result<(), Error> {
+    fn plan_cells(&mut self, index: &Index, rule: &Rule, runs: &[StrokeRun]) -> Result<(), Error> {
         let budget = &mut Budget::new(rule.limited);
         for row in runs.chunk_by(|a, b| a.key.row == b.key.row) {
             let first =
@@ -127,7 +127,7 @@ impl Clipper {
     fn plan_cell(
         &mut self,
         cell: Cell,
-        runs: &[Run],
+        runs: &[StrokeRun],
         winding: &mut i32,
         rule: &Rule,
         budget: &mut Budget,
@@ -137,7 +137,7 @@ impl Clipper {
         }
         let mut border = Border { material: cell.corner, winding: *winding, walls: 0 };
         for run in runs {
-            let rise = |&Segment { a, b }| i32::from(b.y() == 0) - i32::from(a.y() == 0);
+            let rise = |&CellSegment { a, b }| i32::from(b.y() == 0) - i32::from(a.y() == 0);
             *winding += self.strokes.segments[run.range()].iter().map(rise).sum::<i32>();
         }
         let (key, removed, added) =
@@ -172,7 +172,7 @@ impl Clipper {
     fn clip_cell(
         &mut self,
         cell: Cell,
-        runs: &[Run],
+        runs: &[StrokeRun],
         rule: &Rule,
         border: &mut Border,
         budget: &mut Budget,
@@ -183,8 +183,8 @@ impl Clipper {
             runs.flatten().for_each(|&stroke| _ = border.absorb(stroke, 0, 1));
             return Ok(());
         }
-        let (Extent { min, max }, halo) = (strokes.extent, strokes.halo.within(cell.key));
-        let span = Span { min: cell.key.local(min), max: cell.key.local(max) };
+        let (GridBox { min, max }, halo) = (strokes.extent, strokes.halo.within(cell.key));
+        let span = SpotBox { min: cell.key.local(min), max: cell.key.local(max) };
         zones.divide(cell.inner(), (span, halo), rule.outside);
         if let Some(inside) = halo.round.filter(|_| !rule.outside)
             && shortcut.run(&Scene { cell, runs: runs.clone(), zones, halo, inside, rule }, splices)
@@ -226,5 +226,17 @@ impl Clipper {
     /// The cells that committing will write, in order.
     pub fn planned_cells(&self) -> impl Iterator<Item = CellKey> {
         self.plan.iter().map(|planned| planned.key)
+    }
+}
+
+#[cfg(test)]
+impl Clipper {
+    /// Sends the current strokes through snapping in every cell.
+    pub fn forgo_shortcut(&mut self) {
+        self.strokes.halo.round = None;
+    }
+
+    pub fn shortcuts_taken(&self) -> u64 {
+        self.shortcut.uses
     }
 }

@@ -1,9 +1,8 @@
 //! What an edit does to each material.
 
-use crate::edge::Sides;
-use crate::error::non_negative;
-use crate::material::MaterialSet;
-use crate::{Action, Edit, Error, FillRule, Hardness, MaterialId, Surface};
+use crate::edit::{Action, Edit};
+use crate::grid::Sides;
+use crate::values::{Error, FillRule, Hardness, MaterialId, MaterialSet, Surface, non_negative};
 
 /// Which winding numbers are inside.
 #[derive(Clone, Copy, Debug)]

@@ -3,15 +3,16 @@
 //! If no vertex or crossing comes close to a segment that it is not on, snapping would do no more
 //! than split both segments at each crossing, and the crossings say which parts are inside. That
 //! takes a fraction of the work. Anything else is left to [`CellClip`](super::cell::CellClip).
+//!
+//! The results differ in one way: snapping joins edges that end up in a straight line, and this
+//! leaves the vertex between them. So checksums depend on which cells qualify.
 
-use super::cell::Splices;
 use super::halo::{Halo, Zones};
 use super::rule::Rule;
-use crate::MaterialId;
-use crate::edge::{CellEdge, Sides};
-use crate::grid::Spot;
+use super::splices::Splices;
+use crate::grid::{CellEdge, CellSegment, Sides, Spot, SpotBox};
 use crate::index::Cell;
-use crate::segment::{Segment, Span};
+use crate::values::MaterialId;
 
 /// The most strokes in a run, and edges in the rim, that are compared in pairs.
 const FEW: usize = 64;
@@ -19,7 +20,7 @@ const FEW: usize = 64;
 #[derive(Clone, Copy)]
 struct Crossing {
     at: Spot,
-    stroke: Segment,
+    stroke: CellSegment,
     /// The stroke's run, and its position in that.
     place: (u32, u32),
     /// The edge's position in the cell.
@@ -42,13 +43,16 @@ pub(super) struct Scene<'a, R> {
 #[derive(Default)]
 pub(super) struct Shortcut {
     crossings: Vec<Crossing>,
+    /// In how many cells it has changed edges.
+    #[cfg(test)]
+    pub uses: u64,
 }
 
 impl Shortcut {
     /// Appends the cell's differences to `out`, or leaves it as it was and returns `false`.
     pub fn run<'a>(
         &mut self,
-        scene: &Scene<'a, impl Iterator<Item = &'a [Segment]> + Clone>,
+        scene: &Scene<'a, impl Iterator<Item = &'a [CellSegment]> + Clone>,
         out: &mut Splices,
     ) -> bool {
         let before = (out.removed.len(), out.added.len());
@@ -60,11 +64,15 @@ impl Shortcut {
             return false;
         }
         scene.add_strokes(crossings, out);
+        #[cfg(test)]
+        {
+            self.uses += u64::from(before != (out.removed.len(), out.added.len()));
+        }
         true
     }
 }
 
-impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
+impl<'a, R: Iterator<Item = &'a [CellSegment]> + Clone> Scene<'a, R> {
     fn edge(&self, at: u32) -> CellEdge {
         self.cell.inner()[at as usize]
     }
@@ -111,7 +119,7 @@ impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
                     | ((other.place != place) & is_close(stroke, other.at))
             };
             let is_grazed = |end| !segment.ends_at(end) && is_close(segment, end);
-            let disturbs = |other: Segment| {
+            let disturbs = |other: CellSegment| {
                 is_grazed(other.a) || is_grazed(other.b) || (other != segment && other.meets(at))
             };
             let edges = self.cell.inner().iter().map(|other| other.segment);
@@ -147,7 +155,7 @@ impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
                 (segment.a, own[0].stroke.orient(segment.a).signum() == self.inside);
             for b in own.iter().map(|crossing| crossing.at).chain([segment.b]) {
                 let sides = if is_inside { converted } else { Some(sides) };
-                out.added.extend(sides.map(|sides| CellEdge::along(Segment { a, b }, sides)));
+                out.added.extend(sides.map(|sides| CellEdge::along(CellSegment { a, b }, sides)));
                 (a, is_inside) = (b, !is_inside);
             }
         }
@@ -184,7 +192,7 @@ impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
     fn add_chain(
         &self,
         mut from: Spot,
-        strokes: &[Segment],
+        strokes: &[CellSegment],
         to: Spot,
         material: MaterialId,
         out: &mut Splices,
@@ -195,86 +203,23 @@ impl<'a, R: Iterator<Item = &'a [Segment]> + Clone> Scene<'a, R> {
         };
         let sides = if self.inside > 0 { sides } else { sides.flipped() };
         let mut link =
-            |b| CellEdge::along(Segment { a: std::mem::replace(&mut from, b), b }, sides);
+            |b| CellEdge::along(CellSegment { a: std::mem::replace(&mut from, b), b }, sides);
         out.added.extend(strokes.iter().map(|stroke| link(stroke.b)));
         out.added.push(link(to));
     }
 }
 
 /// Whether rerouting the segment could take it through the pixel of `spot`.
-fn is_close(segment: Segment, spot: Spot) -> bool {
-    (segment.orient(spot).abs() <= segment.reach()) & Span::at(spot).overlaps_box_of(segment)
+fn is_close(segment: CellSegment, spot: Spot) -> bool {
+    (segment.orient(spot).abs() <= segment.reach()) & SpotBox::at(spot).overlaps_box_of(segment)
 }
 
-fn has_end_close_to(segment: Segment, other: Segment) -> bool {
+fn has_end_close_to(segment: CellSegment, other: CellSegment) -> bool {
     is_close(other, segment.a) | is_close(other, segment.b)
 }
 
 /// Whether all of `other` is over two steps from the line of `segment`.
-fn is_far_to_one_side(segment: Segment, other: Segment) -> bool {
+fn is_far_to_one_side(segment: CellSegment, other: CellSegment) -> bool {
     let (a, b, far) = (segment.orient(other.a), segment.orient(other.b), 2 * segment.reach());
     (a.min(b) > far) | (a.max(b) < -far)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::f64::consts::TAU;
-
-    use super::*;
-    use crate::terrain::Workbench;
-    use crate::{Brush, Edit, Hardness, Point, Terrain};
-
-    /// Returns whether the shortcut was open to the edit.
-    fn apply(terrain: &mut Terrain, edit: &Edit, may_cut_short: bool) -> bool {
-        let rule = Rule::new(edit, &terrain.settings.hardness).unwrap();
-        let bench = &mut Workbench::default();
-        bench.clipper.strokes.set_brush(edit.brush(), terrain.grid).unwrap();
-        bench.clipper.strokes.halo.round.take_if(|_| !may_cut_short);
-        bench.clipper.plan(&terrain.index, &rule).unwrap();
-        terrain.commit(bench, &rule);
-        bench.clipper.strokes.halo.round.is_some()
-    }
-
-    /// The brushes are about a hundred steps in radius and crowd one place, so that near misses are
-    /// common. For every other seed, that is the corner of four cells.
-    #[test]
-    fn the_shortcut_agrees_with_snapping() {
-        let factor = std::env::var("SEED_FACTOR").map_or(1, |text| text.parse().unwrap());
-        let mut round = 0;
-        for seed in 0..40 * factor {
-            let mut dice = fastrand::Rng::with_seed(seed);
-            let mut terrain = Terrain::with_step(1.0).unwrap();
-            terrain.set_hardness(MaterialId(3), Hardness::Indestructible).unwrap();
-            let (spread, middle) = (dice.i32(3..300), Point::new(1e3, 1e3) * (seed % 2) as f64);
-            for _ in 0..60 {
-                let mut place = || f64::from(dice.i32(-spread..spread));
-                let (center, radius) =
-                    (middle + Point::new(place(), place()), 120.0 + place() / 20.0);
-                let turn = TAU / f64::from(dice.i32(14..30)) * if dice.bool() { 1.0 } else { -1.0 };
-                let angles = (0..(TAU / turn.abs()).round() as i32).map(|i| turn * f64::from(i));
-                let brush = match dice.u8(..8) {
-                    0 => Brush::rectangle(center, [radius, dice.f64() * 4.0], dice.f64() * TAU),
-                    1 | 2 => Brush::circle(center, radius),
-                    _ => Brush::polygon(
-                        angles.map(|angle| center + Point::new(angle.cos(), angle.sin()) * radius),
-                    ),
-                };
-                let edit = match dice.u8(..8) {
-                    0 => Edit::add(brush, MaterialId(dice.u8(1..4))),
-                    1 | 2 => Edit::paint(brush, MaterialId(dice.u8(1..3))),
-                    3..6 => Edit::replace(brush, MaterialId(dice.u8(1..3))),
-                    _ => Edit::carve(brush),
-                };
-                let mut expected = terrain.clone();
-                apply(&mut expected, &edit, false);
-                round += u64::from(apply(&mut terrain, &edit, true));
-                terrain.validate().unwrap();
-                assert!(terrain.areas().eq(expected.areas()), "seed {seed}");
-                // Snapping also joins the rare pieces that end up in a straight line.
-                let kept_more = terrain.vertex_count() > expected.vertex_count();
-                assert!(kept_more || terrain == expected, "seed {seed}");
-            }
-        }
-        assert!(round > 40 * factor * 20, "only {round} brushes were round");
-    }
 }

@@ -5,12 +5,9 @@
 //! reroute. Links stay inside their parent's box, so this ends. The terrain's edges already avoid
 //! each other's pixels, so only those that meet a new one have to move.
 
-use super::search::Search;
-use crate::Error;
-use crate::edge::CellEdge;
-use crate::grid::Spot;
+use crate::grid::{BoxSearch, CellEdge, CellSegment, Spot, SpotBox};
 use crate::limits::{MAX_COMPARISONS, MAX_CROSSINGS};
-use crate::segment::{Segment, Span};
+use crate::values::Error;
 
 /// With more contacts than this, trying every segment is cheaper than searching around each pixel.
 const FEW_CONTACTS: usize = 32;
@@ -90,7 +87,7 @@ impl Junctions {
     }
 
     #[inline]
-    pub fn touch(&self, segment: Segment) -> bool {
+    pub fn touch(&self, segment: CellSegment) -> bool {
         self.contains(segment.a) || self.contains(segment.b)
     }
 }
@@ -114,19 +111,19 @@ pub(super) struct Snap {
     pub edge_detours: Vec<Detour>,
     /// Whether a route strayed to a vertex that no stroke comes near.
     pub strayed: bool,
-    links: Vec<Segment>,
+    links: Vec<CellSegment>,
     /// The strokes, and then the edges near them.
-    segments: Vec<Segment>,
+    segments: Vec<CellSegment>,
     /// The positions among those of the ones that may have to be rerouted.
     moved: Vec<u32>,
     /// The crossings and the vertices that something grazes. Other vertices join them for rerouting.
     hot: Vec<Spot>,
-    search: Search,
+    search: BoxSearch,
     pending: Vec<Spot>,
 }
 
 impl Snap {
-    pub fn route(&self, detour: Detour) -> &[Segment] {
+    pub fn route(&self, detour: Detour) -> &[CellSegment] {
         &self.links[detour.start as usize..detour.end as usize]
     }
 
@@ -138,7 +135,7 @@ impl Snap {
     /// the edges at the ascending positions `near` come within a pixel of a stroke.
     pub fn run(
         &mut self,
-        strokes: &[Segment],
+        strokes: &[CellSegment],
         edges: &[CellEdge],
         near: &[u32],
         budget: &mut Budget,
@@ -166,7 +163,7 @@ impl Snap {
     /// Collects the crossings, and the vertices whose pixels a segment passes through.
     fn find_contacts(&mut self, strokes: usize, budget: &mut Budget) -> Result<(), Error> {
         let Self { segments, search, hot, junctions, .. } = self;
-        search.reset(segments, Segment::span, strokes);
+        search.reset(segments, CellSegment::span, strokes);
         for (i, &stroke) in segments[..strokes].iter().enumerate() {
             // A stroke that turns into the next by less than a right angle cannot meet it again.
             let turns_gently = segments[..strokes].get(i + 1).is_some_and(|next| {
@@ -196,7 +193,7 @@ impl Snap {
             return moved.extend(0..segments.len() as u32);
         }
         for &pixel in hot.iter() {
-            search.near(Segment { a: pixel, b: pixel }, 0, |i| {
+            search.near(CellSegment { a: pixel, b: pixel }, 0, |i| {
                 if segments[i].meets(pixel) {
                     moved.push(i as u32);
                 }
@@ -206,20 +203,31 @@ impl Snap {
         moved.dedup();
     }
 
+    /// Replaces each moved segment by a route through the hot pixels that it meets.
+    ///
+    /// ```text
+    ///   a ---[p]----------- b      a to b meets the pixel p, so it becomes a to p to b.
+    ///            [q]               The link from p to b now meets q, which a to b missed,
+    ///   a ----p----q------- b      so it is split in turn.
+    /// ```
+    ///
+    /// Invariant of the inner loop: `links` leads from the segment's start to `from` and meets no hot
+    /// pixel but at its ends; `pending` holds the rest of the route, last stop first. A new stop lies
+    /// within the box of the link that it splits, so links only shrink, and the loop ends.
     fn reroute(
         &mut self,
-        strokes: &[Segment],
+        strokes: &[CellSegment],
         edges: &[CellEdge],
         near: &[u32],
         budget: &mut Budget,
     ) -> Result<(), Error> {
         let Self { segments, moved, hot, search, pending, links, junctions, strayed, .. } = self;
         let reach =
-            moved.iter().fold(Span::EMPTY, |all, &i| all.union(segments[i as usize].span()));
+            moved.iter().fold(SpotBox::EMPTY, |all, &i| all.union(segments[i as usize].span()));
         let contacts = hot.len();
         let mut count = contacts;
         hot.resize(count + 2 * (strokes.len() + edges.len()), Spot::default());
-        let mut offer = |segment: Segment| {
+        let mut offer = |segment: CellSegment| {
             for end in [segment.a, segment.b] {
                 // Always writing, and only sometimes advancing, spares a branch that cannot be predicted.
                 hot[count] = end;
@@ -229,7 +237,7 @@ impl Snap {
         strokes.iter().for_each(|&stroke| offer(stroke));
         edges.iter().for_each(|edge| offer(edge.segment));
         hot.truncate(count);
-        search.reset(hot, Span::at, 3 * moved.len());
+        search.reset(hot, SpotBox::at, 3 * moved.len());
 
         for &i in moved.iter() {
             let (whole, start) = (segments[i as usize], links.len() as u32);
@@ -246,12 +254,14 @@ impl Snap {
             });
             if close == 1 && last < contacts && !search.is_tree() && whole.meets(hot[last]) {
                 junctions.insert(hot[last]);
-                links
-                    .extend([Segment { b: hot[last], ..whole }, Segment { a: hot[last], ..whole }]);
+                links.extend([
+                    CellSegment { b: hot[last], ..whole },
+                    CellSegment { a: hot[last], ..whole },
+                ]);
                 pending.clear();
             }
             while let Some(&to) = pending.last() {
-                let (link, before) = (Segment { a: from, b: to }, pending.len());
+                let (link, before) = (CellSegment { a: from, b: to }, pending.len());
                 if from != to {
                     comparisons += search.near(link, 0, |pixel| {
                         if link.meets(hot[pixel]) {
@@ -283,7 +293,12 @@ impl Snap {
     }
 }
 
-fn contact(stroke: Segment, other: Segment, hot: &mut Vec<Spot>, junctions: &mut Junctions) {
+fn contact(
+    stroke: CellSegment,
+    other: CellSegment,
+    hot: &mut Vec<Spot>,
+    junctions: &mut Junctions,
+) {
     hot.extend(stroke.crossing(other));
     for (line, end) in [(stroke, other.a), (stroke, other.b), (other, stroke.a), (other, stroke.b)]
     {

@@ -3,20 +3,20 @@
 use std::ops::Range;
 
 use super::halo::{Halo, SHORTEST_ROUND_STROKE};
-use crate::grid::{CELL, CELL_SHIFT, CellKey, Extent, Grid, GridPoint, Wall};
+use crate::edit::Brush;
+use crate::grid::{CELL, CELL_SHIFT, CellKey, CellSegment, Grid, GridBox, GridPoint, Wall};
 use crate::limits::MAX_EDGES;
-use crate::segment::Segment;
-use crate::{Brush, Error, Point};
+use crate::values::{Error, Point};
 
 /// Consecutive strokes in one cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Run {
+pub(super) struct StrokeRun {
     pub key: CellKey,
     start: u32,
     end: u32,
 }
 
-impl Run {
+impl StrokeRun {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -24,10 +24,10 @@ impl Run {
 
 /// A stroke is a directed edge of the brush that crosses no wall.
 pub(crate) struct Strokes {
-    pub(super) segments: Vec<Segment>,
+    pub(super) segments: Vec<CellSegment>,
     /// Sorted by cell.
-    pub(super) runs: Vec<Run>,
-    pub(super) extent: Extent,
+    pub(super) runs: Vec<StrokeRun>,
+    pub(super) extent: GridBox,
     pub(super) halo: Halo,
     points: Vec<Point>,
     rounded: Vec<GridPoint>,
@@ -37,7 +37,15 @@ pub(crate) struct Strokes {
 impl Default for Strokes {
     fn default() -> Self {
         let (segments, runs, points, rounded, ring_ends) = Default::default();
-        Self { segments, runs, extent: Extent::EMPTY, halo: Halo::NONE, points, rounded, ring_ends }
+        Self {
+            segments,
+            runs,
+            extent: GridBox::EMPTY,
+            halo: Halo::NONE,
+            points,
+            rounded,
+            ring_ends,
+        }
     }
 }
 
@@ -62,7 +70,7 @@ impl Strokes {
             ring_ends.push(rounded.len());
             Ok(())
         })?;
-        let mut extent = Extent::EMPTY;
+        let mut extent = GridBox::EMPTY;
         rounded.iter().for_each(|&point| extent.include(point));
         let rings = || {
             ring_ends
@@ -84,7 +92,7 @@ impl Strokes {
             rounded.dedup();
             let is_closed = rounded.len() > 1 && rounded.first() == rounded.last();
             self.halo = Halo::around(&rounded[usize::from(is_closed)..], extent);
-            let is_awkward = |stroke: &Segment| {
+            let is_awkward = |stroke: &CellSegment| {
                 (stroke.dx().abs().max(stroke.dy().abs()) < SHORTEST_ROUND_STROKE)
                     | Wall::under(stroke.a, stroke.b).is_some()
             };
@@ -109,7 +117,7 @@ impl Strokes {
     fn clear(&mut self) {
         self.segments.clear();
         self.runs.clear();
-        (self.extent, self.halo) = (Extent::EMPTY, Halo::NONE);
+        (self.extent, self.halo) = (GridBox::EMPTY, Halo::NONE);
     }
 
     fn push_ring(&mut self, ring: &[GridPoint]) {
@@ -121,7 +129,7 @@ impl Strokes {
                 rest.split_at(rest.iter().take_while(|point| point.cell() == key).count());
             let start = self.segments.len();
             let edges =
-                within.windows(2).map(|pair| Segment { a: pair[0].spot(), b: pair[1].spot() });
+                within.windows(2).map(|pair| CellSegment { a: pair[0].spot(), b: pair[1].spot() });
             self.segments.extend(edges.filter(|edge| edge.a != edge.b));
             self.extend_run(key, start);
             self.split(within[within.len() - 1], *after.first().unwrap_or(&ring[0]));
@@ -165,7 +173,7 @@ impl Strokes {
             return;
         }
         let key = CellKey::owning(a, b);
-        self.segments.push(Segment { a: key.local(a), b: key.local(b) });
+        self.segments.push(CellSegment { a: key.local(a), b: key.local(b) });
         self.extend_run(key, self.segments.len() - 1);
     }
 
@@ -175,7 +183,7 @@ impl Strokes {
         match self.runs.last_mut() {
             Some(run) if run.key == key => run.end = end,
             _ if start == end => {}
-            _ => self.runs.push(Run { key, start, end }),
+            _ => self.runs.push(StrokeRun { key, start, end }),
         }
     }
 }

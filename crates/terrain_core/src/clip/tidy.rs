@@ -5,7 +5,7 @@
 //! vertices: any surviving vertex whose pixel it passes through is on its route. Fragments that
 //! continue each other in a straight line are joined.
 
-use super::cell::{Fragment, NO_SOURCE, Source};
+use super::fragment::{Fragment, NO_SOURCE, Source};
 use super::snap::Junctions;
 use crate::grid::Spot;
 

@@ -2,7 +2,7 @@
 
 use super::determinant::sign;
 use super::{GeometryError, Line, Segment, finite};
-use crate::{Bounds, FillRule, Point, Polygon};
+use crate::values::{Bounds, FillRule, Point, Polygon};
 
 /// Where a point is, relative to a polygon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

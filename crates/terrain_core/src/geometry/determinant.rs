@@ -6,7 +6,7 @@
 
 use std::cmp::Ordering;
 
-use crate::Point;
+use crate::values::Point;
 
 /// The vector from the first point to the second, not yet rounded.
 pub(crate) type Difference = [Point; 2];

@@ -2,7 +2,7 @@
 
 use super::determinant::{self, Wide};
 use super::{Line, Ray, Segment, Straight};
-use crate::{Bounds, Point};
+use crate::values::{Bounds, Point};
 
 /// The one point where two segments, rays or lines meet.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -28,7 +28,7 @@ pub use intersection::{Intersection, Meeting, intersect};
 pub use orientation::{Orientation, cross, orientation};
 pub use straight::{Line, Ray, Segment, Straight};
 
-use crate::Point;
+use crate::values::Point;
 
 /// Why a geometric question has no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,7 +1,7 @@
 //! Which way three points turn.
 
 use super::{GeometryError, determinant, finite};
-use crate::Point;
+use crate::values::Point;
 
 /// Which way a path through three points turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::determinant::{self, Difference};
 use super::{GeometryError, finite};
-use crate::{Bounds, Point};
+use crate::values::{Bounds, Point};
 
 /// The points between two ends, the ends included. Its parameter is 0 at the start and 1 at the end.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,7 +1,6 @@
 //! One allocation for the edges of all cells, so that an edit seldom needs the heap.
 
-use crate::edge::CellEdge;
-use crate::grid::Spot;
+use crate::grid::{CellEdge, Spot};
 
 /// Room for `4 << class` edges.
 #[derive(Clone, Copy, Debug)]

@@ -1,9 +1,8 @@
 //! An index from edges that are already split at the walls.
 
 use super::Index;
-use crate::MaterialId;
-use crate::edge::GridEdge;
-use crate::grid::{CellKey, Spot, Wall};
+use crate::grid::{CellKey, GridEdge, Spot, Wall};
+use crate::values::MaterialId;
 
 impl Index {
     /// Stores `edges`, each of which must lie within one cell. Whether they make a valid terrain is

@@ -8,15 +8,19 @@
 
 mod arena;
 mod build;
+mod diff;
+mod journal;
+mod totals;
 mod wall;
 
 use std::ops::Range;
 
-use crate::MaterialId;
-use crate::edge::{CellEdge, GridEdge};
-use crate::grid::{CellKey, Wall, Window};
-use crate::segment::Probe;
+use crate::grid::{CellBox, CellEdge, CellKey, GridEdge, Probe, Wall};
+use crate::values::MaterialId;
 use arena::{Arena, Block};
+pub(crate) use diff::Diff;
+pub(crate) use journal::Journal;
+pub(crate) use totals::Totals;
 pub(crate) use wall::{Mark, stretches};
 
 #[derive(Clone, Copy, Debug)]
@@ -98,12 +102,12 @@ pub(crate) struct Index {
     first_row: i32,
     arena: Arena,
     /// Every cell that was ever stored is in this.
-    reach: Option<Window>,
+    reach: Option<CellBox>,
 }
 
 impl Index {
     /// A window around all cells. It does not shrink when they are removed.
-    pub fn reach(&self) -> Option<Window> {
+    pub fn reach(&self) -> Option<CellBox> {
         self.reach
     }
 
@@ -151,7 +155,7 @@ impl Index {
     }
 
     /// The stored cells in `window`, in order.
-    pub fn cells_in(&self, window: Window) -> impl Iterator<Item = Cell<'_>> {
+    pub fn cells_in(&self, window: CellBox) -> impl Iterator<Item = Cell<'_>> {
         let rows = window.min.row.max(self.first_row)
             ..(window.max.row + 1).min(self.first_row + self.rows.len() as i32);
         rows.flat_map(move |row| {
@@ -162,7 +166,7 @@ impl Index {
 
     /// Starts to load the cells of a small `window` into the processor's cache. On a large map, the
     /// waits for memory then overlap instead of adding up.
-    pub fn prefetch(&self, Window { min, max }: Window) {
+    pub fn prefetch(&self, CellBox { min, max }: CellBox) {
         const SMALL: usize = 4;
         const CACHED_ANYWAY: usize = 1 << 17;
         const EDGES_IN_A_LINE: usize = 64 / size_of::<CellEdge>();
@@ -211,7 +215,7 @@ impl Index {
     pub fn insert(&mut self, keys: &[CellKey]) {
         for keys in keys.chunk_by(|a, b| a.row == b.row) {
             let (first, last) = (keys[0], keys[keys.len() - 1]);
-            let window = Window { min: first, max: last };
+            let window = CellBox { min: first, max: last };
             self.reach = Some(self.reach.map_or(window, |reach| reach.union(window)));
             let mut slots = std::mem::take(self.row_mut(first.row));
             // Merging from the back moves each old cell once, however many are new.

@@ -1,8 +1,8 @@
 //! The materials along the inside of a cell's wall.
 
 use super::Cell;
-use crate::MaterialId;
 use crate::grid::{CELL, Spot, Wall};
+use crate::values::MaterialId;
 
 /// A place along a wall, going up or right, and what passing it adds to the material.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +17,18 @@ pub(crate) struct Mark {
 impl Cell<'_> {
     /// Pushes a mark for the start of `wall` and for each inner edge that ends on it. Their
     /// `jumps[lane]`, summed from air, give the material beside the wall.
+    ///
+    /// ```text
+    ///    +--- top --->+     Only the material at the corner `c` is stored. Each wall is walked just
+    ///    ^            ^     inside the cell, as the arrows go, and crosses the edges that end on it.
+    ///   left        right   The left and bottom walls start at `c`. The top starts with all the
+    ///    |            |     jumps of the left wall, and the right with all those of the bottom.
+    ///    c-- bottom ->+
+    /// ```
+    ///
+    /// An edge has `a < b`, so its left is above it. Going up crosses it from right to left, which
+    /// adds its jump. Going right along the bottom does so where the edge comes down to the wall (at
+    /// `b`), and the reverse where it rises from it; along the top it is the other way round.
     pub fn mark(self, wall: Wall, lane: usize, marks: &mut Vec<Mark>) {
         let mut start = i32::from(self.corner.0);
         let mut push = |distance, jump, is_vertex| {

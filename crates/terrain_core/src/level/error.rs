@@ -59,7 +59,7 @@ pub enum LevelError {
     Svg(String),
     /// The terrain refused the level's shapes or settings.
     #[error(transparent)]
-    Terrain(#[from] crate::Error),
+    Terrain(#[from] crate::values::Error),
 }
 
 /// Something about a level that loaded, which its author may not have meant.

@@ -5,7 +5,8 @@ use super::raster::{Around, Raster};
 use super::settings::color_distance;
 use super::smooth::Smoother;
 use super::{Level, LevelError, LevelSettings, LevelWarning};
-use crate::{Brush, Edit, FillRule, MaterialId, Point, Surface};
+use crate::edit::{Brush, Edit};
+use crate::values::{FillRule, MaterialId, Point, Surface};
 use std::collections::BTreeMap;
 
 /// A borrowed image: sRGB with straight alpha, four bytes a pixel, the top row first.

@@ -18,7 +18,8 @@ pub use generator::Generator;
 pub use image::Pixels;
 pub use settings::{LevelSettings, MaterialColor, Solid};
 
-use crate::{Bounds, MaterialId, Terrain};
+use crate::terrain::Terrain;
+use crate::values::{Bounds, MaterialId};
 
 /// A terrain made from an image or a drawing, and what else the file said.
 ///

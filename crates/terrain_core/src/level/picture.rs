@@ -1,7 +1,7 @@
 //! Makes a level's image fit to be its texture.
 
 use super::Solid;
-use crate::MaterialId;
+use crate::values::MaterialId;
 
 /// How many pixels the colours spread: one for the smoothing of the outline, one for filtering.
 const SPREAD: u8 = 2;

@@ -1,7 +1,8 @@
 //! Where a level lies in its terrain, and on how fine a grid.
 
 use super::{LevelError, LevelSettings};
-use crate::{Bounds, Point, Terrain};
+use crate::terrain::Terrain;
+use crate::values::{Bounds, Point};
 
 /// Maps a page, with y up and the origin at its lower left corner, to terrain units.
 #[derive(Clone, Copy)]

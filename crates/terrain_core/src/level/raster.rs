@@ -1,7 +1,7 @@
 //! A grid of materials, and the staircase outlines between them.
 
 use super::{Level, LevelError};
-use crate::MaterialId;
+use crate::values::MaterialId;
 
 const AIR: u8 = MaterialId::AIR.0;
 

@@ -1,7 +1,7 @@
 //! How an image or a drawing is read.
 
 use super::LevelError;
-use crate::{Hardness, MaterialId, Point};
+use crate::values::{Hardness, MaterialId, Point};
 
 /// How an image or a drawing becomes terrain.
 #[derive(Clone, Debug, PartialEq)]

@@ -10,7 +10,7 @@
 //! chords are taken that pass their gates and keep the area.
 
 use super::raster::Corner;
-use crate::Point;
+use crate::values::Point;
 
 /// How far from a gate's middle a chord may pass. What is left of half a pixel absorbs rounding.
 const GATE_REACH: f64 = 0.5 - 1.0 / 64.0;

@@ -8,12 +8,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::clip::Diff;
-use crate::edge::GridEdge;
-use crate::grid::{CellKey, Extent, GridPoint};
-use crate::index::{Cell, Index};
-use crate::rings::is_sharper_left;
-use crate::segment::Span;
+use crate::contour::is_sharper_left;
+use crate::grid::{CellKey, GridBox, GridEdge, GridPoint, SpotBox};
+use crate::index::{Cell, Diff, Index};
 
 const NONE: u32 = u32::MAX;
 const OLD: usize = 0;
@@ -34,16 +31,16 @@ struct Link {
     followed: bool,
 }
 
-/// A run of edges: where it leads, twice the area that it sweeps, and its box.
+/// A trail of edges: where it leads, twice the area that it sweeps, and its box.
 #[derive(Clone, Copy)]
-struct Run {
+struct Trail {
     to: u32,
     area: i64,
-    extent: Extent,
+    extent: GridBox,
 }
 
-impl Run {
-    const EMPTY: Self = Self { to: NONE, area: 0, extent: Extent::EMPTY };
+impl Trail {
+    const EMPTY: Self = Self { to: NONE, area: 0, extent: GridBox::EMPTY };
 
     fn push(&mut self, a: GridPoint, b: GridPoint) {
         self.area = self.area.wrapping_add(a.cross(b));
@@ -56,7 +53,7 @@ pub(crate) struct Count {
     /// The change in the number of pieces.
     pub delta: i32,
     /// If a piece may have been split: a box around all of its parts but one. It can be empty.
-    pub split: Option<Extent>,
+    pub split: Option<GridBox>,
     /// Whether it is plain that all solid with a new surface was one piece.
     pub has_one_parent: bool,
 }
@@ -70,13 +67,13 @@ pub(crate) struct Census {
     /// The last link of each path, sorted by its end and then its start.
     arrivals: Vec<u32>,
     /// For each arrival, the old and the new way on to the first link of a path.
-    bridges: [Vec<Run>; 2],
+    bridges: [Vec<Trail>; 2],
     /// For the first link of each path, the path, leading to the position of its arrival.
-    paths: Vec<Run>,
+    paths: Vec<Trail>,
     walkers: Vec<(u32, GridPoint, GridPoint)>,
     seen: Vec<bool>,
     /// The old and the new rings that have paths, each if its whole length is known.
-    rings: [Vec<Option<Run>>; 2],
+    rings: [Vec<Option<Trail>>; 2],
     /// For each arrival, its old and its new ring.
     ring_of: [Vec<u32>; 2],
 }
@@ -88,18 +85,31 @@ struct Tally {
     /// How many of the rings are outer ones made of changed edges alone.
     islands: i32,
     /// Boxes around the holes and the outer rings that may border on a part of a split piece.
-    extents: [Extent; 2],
+    extents: [GridBox; 2],
 }
 
 impl Tally {
-    fn note(&mut self, ring: Run) {
+    fn note(&mut self, ring: Trail) {
         self.extents[usize::from(ring.area > 0)].merge(ring.extent);
     }
 }
 
 impl Census {
     /// The index is in its state after the edit, and `extent` is around all that changed.
-    pub fn take(&mut self, index: &Index, diff: &Diff, extent: Extent) -> Count {
+    ///
+    /// A ring through the edit alternates between untouched *paths* and *bridges* of changed edges.
+    /// Here a cut through a bar swaps the ends of two bridges, and one ring becomes two:
+    ///
+    /// ```text
+    ///            .<---- p <=== q <----.              .<---- p      q <----.
+    ///    path A  |      old bridges   |  path B      |      ^ new  |      |
+    ///            '----> r ===> s ---->'              '----> r      v s -->'
+    /// ```
+    ///
+    /// Invariant: pieces = (rings + turning) / 2, as an outer ring turns by +1 and a hole by -1. Paths
+    /// are the same in both states, so their turning cancels, and if every bridge leads where it did,
+    /// so does the number of rings that have paths.
+    pub fn take(&mut self, index: &Index, diff: &Diff, extent: GridBox) -> Count {
         self.gather(index, diff, extent);
         let [mut old, mut new] = [OLD, NEW].map(|state| self.follow(state));
         // A piece is split where one of its rings is divided, or where a new ring goes around part of it.
@@ -137,7 +147,7 @@ impl Census {
     }
 
     /// Collects the exposed edges, old and new, at every vertex of one that changed.
-    fn gather(&mut self, index: &Index, diff: &Diff, extent: Extent) {
+    fn gather(&mut self, index: &Index, diff: &Diff, extent: GridBox) {
         self.vertices.clear();
         self.links.clear();
         self.cells.clear();
@@ -166,7 +176,7 @@ impl Census {
         self.cells.dedup();
         for i in 0..self.cells.len() {
             let cell = index.cell(self.cells[i]);
-            let span = Span { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
+            let span = SpotBox { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
             let near = cell
                 .inner()
                 .iter()
@@ -214,8 +224,8 @@ impl Census {
     }
 
     /// Goes on from `start` through changed links, until an unchanged one or `start` again.
-    fn bridge(&mut self, start: u32, state: usize, turning: &mut i32) -> Run {
-        let (mut run, mut link) = (Run::EMPTY, self.links[start as usize]);
+    fn bridge(&mut self, start: u32, state: usize, turning: &mut i32) -> Trail {
+        let (mut trail, mut link) = (Trail::EMPTY, self.links[start as usize]);
         loop {
             let candidates = self.leaving(link.onward).filter(|(_, next)| next.exists[state]);
             let sharpest = candidates.reduce(|best, next| {
@@ -227,19 +237,19 @@ impl Census {
             let turn = link.a.orient(link.b, next.b);
             *turning += i32::from(turn > 0 && link.b < link.a.min(next.b));
             *turning -= i32::from(turn < 0 && link.b > link.a.max(next.b));
-            run.to = number;
+            trail.to = number;
             if next.followed {
-                return run;
+                return trail;
             }
             self.links[number as usize].followed = true;
-            run.push(next.a, next.b);
+            trail.push(next.a, next.b);
             link = next;
         }
     }
 
     /// Finds the bridges, and counts the rings that are made of changed links alone.
     fn follow(&mut self, state: usize) -> Tally {
-        let mut tally = Tally { rings: 0, turning: 0, islands: 0, extents: [Extent::EMPTY; 2] };
+        let mut tally = Tally { rings: 0, turning: 0, islands: 0, extents: [GridBox::EMPTY; 2] };
         self.bridges[state].clear();
         for i in 0..self.arrivals.len() {
             let bridge = self.bridge(self.arrivals[i], state, &mut tally.turning);
@@ -261,10 +271,10 @@ impl Census {
 
     /// Walks all paths in step until one is left. That one leads to the arrival that no other
     /// reached, and its box is left empty to mark it.
-    fn walk(&mut self, index: &Index, edited: Extent) {
+    fn walk(&mut self, index: &Index, edited: GridBox) {
         let Self { links, arrivals, bridges, paths, walkers, seen, vertices, .. } = self;
         paths.clear();
-        paths.resize(links.len(), Run::EMPTY);
+        paths.resize(links.len(), Trail::EMPTY);
         seen.clear();
         seen.resize(arrivals.len(), false);
         walkers.clear();
@@ -298,7 +308,7 @@ impl Census {
         if let (Some(&(first, ..)), Some(arrival)) =
             (walkers.first(), seen.iter().position(|&seen| !seen))
         {
-            paths[first as usize] = Run { to: arrival as u32, ..Run::EMPTY };
+            paths[first as usize] = Trail { to: arrival as u32, ..Trail::EMPTY };
         }
     }
 
@@ -312,7 +322,7 @@ impl Census {
             if ring_of[start] != NONE {
                 continue;
             }
-            let (mut ring, mut arrival, mut whole) = (Run::EMPTY, start, true);
+            let (mut ring, mut arrival, mut whole) = (Trail::EMPTY, start, true);
             while ring_of[arrival] == NONE {
                 ring_of[arrival] = rings.len() as u32;
                 let bridge = self.bridges[state][arrival];

@@ -6,28 +6,37 @@
 
 mod census;
 mod parts;
-mod rules;
 
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashSet;
 
-use crate::edge::GridEdge;
-use crate::grid::{Extent, Window};
-use crate::index::Index;
-use crate::outline::Outline;
-use crate::settings::Settings;
-use crate::terrain::Workbench;
-use crate::{Change, MaterialId, Terrain};
 pub(crate) use census::Census;
-use parts::{Locator, Part};
-pub use rules::{LoosePieces, PieceAnchor, PieceRules};
+use parts::Locator;
+pub(crate) use parts::Part;
+
+use crate::contour::Section;
+use crate::edit::{LoosePieces, PieceAnchor, PieceRules};
+use crate::grid::{CellBox, Grid, GridBox, GridEdge};
+use crate::index::{Diff, Index, Totals};
+
+/// A terrain just after an edit.
+pub(crate) struct Scope<'a> {
+    pub grid: Grid,
+    pub index: &'a Index,
+    pub rules: &'a PieceRules,
+    pub diff: &'a Diff,
+    /// A box around the diff.
+    pub edited: GridBox,
+}
 
 /// The parts that are not to stay as they are.
 #[derive(Default)]
-struct Fates {
-    loose: Vec<Part>,
-    crumbs: Vec<Part>,
+pub(crate) struct Fates {
+    /// The change in the number of pieces.
+    pub delta: i32,
+    pub loose: Vec<Part>,
+    pub crumbs: Vec<Part>,
 }
 
 /// What has to be found out about the parts that an edit touched.
@@ -43,7 +52,7 @@ enum Question {
 
 /// The edges that an edit added, and a box around them.
 struct Added {
-    extent: Extent,
+    extent: GridBox,
     edges: FxHashSet<GridEdge>,
 }
 
@@ -53,25 +62,20 @@ impl Added {
     }
 }
 
-impl Terrain {
-    /// Applies the piece rules after an edit within `edited`, whose differences the bench holds.
-    /// Returns a box around what it took out.
-    pub(crate) fn settle_pieces(
-        &mut self,
-        bench: &mut Workbench,
-        edited: Extent,
-        change: &mut Change,
-    ) -> Extent {
-        let rules = &self.settings.pieces;
+impl Scope<'_> {
+    /// Applies the piece rules. `gains` is what the edit added to the totals.
+    pub fn settle(&self, census: &mut Census, gains: &Totals) -> Fates {
+        let Self { rules, diff, edited, .. } = *self;
+        let mut delta = 0;
         let (mut extent, mut question) = (edited, Question::Size);
         if rules.loose != LoosePieces::Float {
-            let count = bench.census.take(&self.index, &bench.clipper.diff, edited);
-            change.piece_delta = count.delta;
-            extent.merge(count.split.unwrap_or(Extent::EMPTY));
+            let count = census.take(self.index, diff, edited);
+            delta = count.delta;
+            extent.merge(count.split.unwrap_or(GridBox::EMPTY));
             let may_be_loose = count.split.is_some()
                 || rules.anchors.iter().any(|anchor| match *anchor {
                     PieceAnchor::Region(region) => region.overlaps(self.grid.bounds(edited)),
-                    PieceAnchor::Material(material) => change.removed(material) > 0.0,
+                    PieceAnchor::Material(material) => gains.area(material) < 0,
                 });
             if may_be_loose {
                 let is_plain = count.has_one_parent && rules.anchors.is_empty();
@@ -79,14 +83,13 @@ impl Terrain {
             }
         }
         if question == Question::Size && rules.min_area == 0.0 {
-            return Extent::EMPTY;
+            return Fates { delta, ..Fates::default() };
         }
-        let diff = &bench.clipper.diff;
         let added = Added { extent: edited, edges: diff.added.iter().copied().collect() };
         let mut window = extent.cells();
-        let Fates { loose, crumbs } = loop {
+        loop {
             match self.fates(window, &diff.removed, &added, question) {
-                Some(fates) => break fates,
+                Some(fates) => break Fates { delta, ..fates },
                 None => {
                     window = window.grown(
                         1 + (window.max.row - window.min.row).min(window.max.col - window.min.col)
@@ -94,30 +97,22 @@ impl Terrain {
                     )
                 }
             }
-        };
-        change.pieces = loose.iter().map(|part| self.terrain_of(part)).collect();
-        change.crumbs = crumbs.iter().map(|part| self.terrain_of(part)).collect();
-        let taken = if rules.loose == LoosePieces::Report { &[] } else { loose.as_slice() };
-        self.overwrite(
-            bench,
-            taken.iter().chain(&crumbs).flat_map(|part| part.border.iter().copied()),
-            MaterialId::AIR,
-        )
+        }
     }
 
     /// Decides on each part with a new surface, or gives `None` if the window is too small to tell.
     /// The window has all changed edges strictly inside it.
     fn fates(
         &self,
-        window: Window,
+        window: CellBox,
         removed: &[GridEdge],
         added: &Added,
         question: Question,
     ) -> Option<Fates> {
-        let mut outline = Outline::of(&self.index, window);
-        let mut parts = Part::all(&outline);
+        let mut section = Section::of(self.index, window);
+        let mut parts = Part::all(&section);
         parts.retain(|part| part.border.iter().any(|edge| added.contains(edge)));
-        let is_small = |part: &Part| self.grid.area(part.area) < self.settings.pieces.min_area;
+        let is_small = |part: &Part| self.grid.area(part.area) < self.rules.min_area;
         if parts.iter().any(|part| part.is_open && is_small(part)) {
             return None;
         }
@@ -127,9 +122,9 @@ impl Terrain {
             family.sort_by_key(|&i| Reverse(parts[i].area));
             loosen_all_but_largest(&parts, family.into_iter(), &mut is_loose)?;
         } else if question == Question::Parentage {
-            outline.inside.retain(|edge| !added.contains(edge));
-            outline.inside.extend(removed);
-            self.mark_loose(&parts, &Part::all(&outline), added, &mut is_loose)?;
+            section.inside.retain(|edge| !added.contains(edge));
+            section.inside.extend(removed);
+            self.mark_loose(&parts, &Part::all(&section), added, &mut is_loose)?;
         }
         let mut fates = Fates::default();
         for (part, is_loose) in parts.into_iter().zip(is_loose) {
@@ -161,7 +156,7 @@ impl Terrain {
             .filter_map(|i| Some((parent(&parts[i])?, Reverse(parts[i].area), i)))
             .collect();
         families.sort_unstable();
-        let is_anchored = |part: &Part| part.is_anchored(&self.settings.pieces.anchors, self.grid);
+        let is_anchored = |part: &Part| part.is_anchored(&self.rules.anchors, self.grid);
         for family in families.chunk_by(|a, b| a.0 == b.0) {
             let members = family.iter().map(|member| member.2);
             // Open parts are one piece, which may be larger or anchored further away.
@@ -177,19 +172,6 @@ impl Terrain {
             }
         }
         Some(())
-    }
-
-    fn terrain_of(&self, part: &Part) -> Self {
-        let Settings { hardness, pieces } = &self.settings;
-        let settings = Settings {
-            hardness: hardness.clone(),
-            pieces: PieceRules::new(pieces.loose).with_min_area(pieces.min_area),
-        };
-        Self::assemble(
-            self.grid,
-            settings,
-            Index::from_edges(part.border.iter().chain(&part.buried).copied()),
-        )
     }
 }
 

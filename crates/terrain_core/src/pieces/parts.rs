@@ -2,15 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::edge::GridEdge;
-use crate::grid::{CELL_SHIFT, Grid, GridPoint};
-use crate::outline::Outline;
-use crate::rings::Rings;
-use crate::{Bounds, PieceAnchor, Point};
+use crate::contour::{Rings, Section};
+use crate::edit::PieceAnchor;
+use crate::grid::{CELL_SHIFT, Grid, GridEdge, GridPoint};
+use crate::values::Bounds;
 
 /// A piece, or as much of one as is connected within the window.
 #[derive(Default)]
-pub(super) struct Part {
+pub(crate) struct Part {
     /// With solid on the left, and including any stretches of the frame.
     pub border: Vec<GridEdge>,
     /// The edges between its materials.
@@ -23,8 +22,8 @@ pub(super) struct Part {
 
 impl Part {
     /// All parts, in an order that depends on their shapes alone.
-    pub fn all(outline: &Outline) -> Vec<Self> {
-        let (rings, buried) = (Rings::link(&outline.around_solid()), outline.buried());
+    pub fn all(section: &Section) -> Vec<Self> {
+        let (rings, buried) = (Rings::link(&section.around_solid()), section.buried());
         let (count, pieces) = rings.group(&buried);
         let mut parts: Vec<Self> = std::iter::repeat_with(Self::default).take(count).collect();
         for (ring, &piece) in rings.rings.iter().zip(&pieces) {
@@ -50,15 +49,9 @@ impl Part {
     }
 
     fn touches(&self, region: Bounds, grid: Grid) -> bool {
-        let corners = [
-            region.min,
-            region.max,
-            Point::new(region.min.x, region.max.y),
-            Point::new(region.max.x, region.min.y),
-        ];
         let mut winding = 0;
         for (a, b) in self.border.iter().map(|edge| (grid.point(edge.a), grid.point(edge.b))) {
-            let sides = corners.map(|corner| (b - a).cross(corner - a));
+            let sides = region.corners().map(|corner| (b - a).cross(corner - a));
             if Bounds::new(a, b).overlaps(region)
                 && !sides.iter().all(|&side| side > 0.0)
                 && !sides.iter().all(|&side| side < 0.0)

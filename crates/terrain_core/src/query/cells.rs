@@ -6,9 +6,10 @@
 
 use super::face::noise;
 use super::hit::length;
-use crate::grid::{CELL, CellKey, Window};
+use crate::grid::{CELL, CellBox, CellKey};
 use crate::index::Cell;
-use crate::{Bounds, Edge, Point, Terrain};
+use crate::terrain::Terrain;
+use crate::values::{Bounds, Edge, Point};
 
 /// Visits the surface edges of every cell that comes within `radius` of `origin + heading * t`, for
 /// `t` up to `limit`. `visit` returns the new limit.
@@ -100,7 +101,7 @@ fn slab(origin: f64, heading: f64, min: f64, max: f64) -> (f64, f64) {
 /// A terrain's index, measured in the terrain's units.
 struct Cells<'a> {
     terrain: &'a Terrain,
-    reach: Window,
+    reach: CellBox,
     bounds: Bounds,
     /// The side of a cell.
     size: f64,
@@ -123,7 +124,7 @@ impl<'a> Cells<'a> {
     }
 
     fn bounds_of(&self, key: CellKey) -> Bounds {
-        self.terrain.grid.bounds(Window { min: key, max: key }.extent())
+        self.terrain.grid.bounds(CellBox { min: key, max: key }.extent())
     }
 
     /// The numbers of the rows or columns that a range of coordinates meets, within `min..=max`.

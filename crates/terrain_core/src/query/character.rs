@@ -1,7 +1,7 @@
 //! A round character, and the outcome of moving it.
 
 use super::Hit;
-use crate::Point;
+use crate::values::Point;
 
 /// The shape and abilities of a round character. It holds no state from one move to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,7 +3,7 @@
 use super::face::{Face, f32_noise, noise};
 use super::hit::{Nearest, unit};
 use super::{Hit, TerrainGroup, cells};
-use crate::Point;
+use crate::values::Point;
 
 impl TerrainGroup<'_> {
     /// As [`Terrain::circle_cast`](crate::Terrain::circle_cast).

@@ -2,7 +2,7 @@
 
 use super::Hit;
 use super::hit::length;
-use crate::{MaterialId, Point};
+use crate::values::{MaterialId, Point};
 
 /// A motion that closes on a surface at a smaller angle than this, in radians, runs along it.
 pub(super) const GRAZING: f64 = 1e-9;

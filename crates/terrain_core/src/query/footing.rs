@@ -11,7 +11,7 @@ use super::circle_cast::is_circle;
 use super::face::{FAR, point_order};
 use super::hit::unit;
 use super::{Character, Hit, TerrainGroup};
-use crate::Point;
+use crate::values::Point;
 
 /// The least upward part of the normal of anything that bears weight.
 const BEARING: f64 = 0.02;

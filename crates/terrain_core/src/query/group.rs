@@ -2,7 +2,8 @@
 
 use super::cells;
 use super::face::{FAR, Face, f32_noise};
-use crate::{Affine, Bounds, Edge, MaterialId, Point, Terrain};
+use crate::terrain::Terrain;
+use crate::values::{Affine, Bounds, Edge, MaterialId, Point};
 
 /// Terrains placed in one space and queried as a whole. They may be moved, rotated, stretched and
 /// mirrored, and may overlap.
@@ -72,7 +73,7 @@ impl<'a> TerrainGroup<'a> {
     pub(super) fn faces_in(&self, bounds: Bounds) -> impl Iterator<Item = Face> {
         self.members().flat_map(move |member| {
             let edges = member.terrain.edges_in(member.local_bounds(bounds));
-            edges.filter(|edge| edge.right == MaterialId::AIR).map(|edge| member.face(&edge))
+            edges.filter(Edge::is_surface).map(|edge| member.face(&edge))
         })
     }
 
@@ -128,12 +129,9 @@ impl<'a> Member<'a> {
 
     fn local_bounds(&self, bounds: Bounds) -> Bounds {
         // An infinite corner would turn into NaN.
-        let near = |x: f64, y: f64| Point::new(x.clamp(-FAR, FAR), y.clamp(-FAR, FAR));
-        let Bounds { min, max } = bounds;
-        let diagonal = |a, b| Bounds::new(self.local_point(a), self.local_point(b));
-        diagonal(near(min.x, min.y), near(max.x, max.y))
-            .union(diagonal(near(min.x, max.y), near(max.x, min.y)))
-            .grown(self.terrain.step())
+        let near = |at: Point| Point::new(at.x.clamp(-FAR, FAR), at.y.clamp(-FAR, FAR));
+        let [a, b, c, d] = bounds.corners().map(|corner| self.local_point(near(corner)));
+        Bounds::new(a, c).union(Bounds::new(d, b)).grown(self.terrain.step())
     }
 
     pub(super) fn group_point(&self, point: Point) -> Point {

@@ -1,6 +1,6 @@
 //! What a query finds.
 
-use crate::{MaterialId, Point};
+use crate::values::{MaterialId, Point};
 
 /// A point of the surface that a query found.
 #[derive(Clone, Copy, Debug, PartialEq)]

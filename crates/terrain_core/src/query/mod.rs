@@ -21,7 +21,8 @@ pub use character::{Character, Movement};
 pub use group::TerrainGroup;
 pub use hit::Hit;
 
-use crate::{Bounds, Point, Terrain};
+use crate::terrain::Terrain;
+use crate::values::{Bounds, Point};
 
 /// Queries. Only the surface between solid and air is ever hit, never a border between materials.
 ///

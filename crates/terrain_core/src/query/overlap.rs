@@ -4,7 +4,7 @@ use super::circle_cast::is_circle;
 use super::hit::Nearest;
 use super::{Hit, TerrainGroup};
 use crate::geometry::{Location, Segment, intersect, locate};
-use crate::{Bounds, FillRule, Point};
+use crate::values::{Bounds, FillRule, Point};
 
 impl TerrainGroup<'_> {
     /// As [`Terrain::closest_point`](crate::Terrain::closest_point). Where terrains overlap, the

@@ -14,7 +14,7 @@ use super::TerrainGroup;
 use super::circle_cast::is_circle;
 use super::face::{FAR, Face, point_order};
 use super::hit::length;
-use crate::Point;
+use crate::values::Point;
 
 /// Arcs are drawn around with tangents, at most 7 degrees apart.
 const ARC_COSINE: f64 = 0.9925;
@@ -39,7 +39,7 @@ impl TerrainGroup<'_> {
     pub(super) fn nearest_fit(&self, center: Point, radius: f64) -> Option<Point> {
         let contact = self.closest_point(center, f64::INFINITY).filter(|_| radius <= FAR)?;
         let skin = self.skin(center, radius).max(self.skin(contact.point, radius));
-        let mut search = Search {
+        let mut search = FitSearch {
             group: self,
             center,
             rail: radius + skin,
@@ -62,7 +62,7 @@ impl TerrainGroup<'_> {
     }
 }
 
-struct Search<'a> {
+struct FitSearch<'a> {
     group: &'a TerrainGroup<'a>,
     center: Point,
     /// How far rails are from their faces.
@@ -81,7 +81,7 @@ struct Cursor {
     left: f64,
 }
 
-impl Search<'_> {
+impl FitSearch<'_> {
     fn within(&mut self, reach: f64) -> Option<Point> {
         let mut cursors = self.cursors(reach);
         while let Some(Cursor { at, direction, left, .. }) = cursors.pop() {

@@ -8,7 +8,7 @@ use super::hit::{Nearest, length, tamed};
 use super::{Hit, TerrainGroup, cells};
 use crate::geometry::determinant::sign;
 use crate::geometry::{Intersection, Ray, Segment, intersect};
-use crate::{Bounds, Edge, Point};
+use crate::values::{Bounds, Edge, Point};
 
 impl TerrainGroup<'_> {
     /// As [`Terrain::ray_cast`](crate::Terrain::ray_cast).

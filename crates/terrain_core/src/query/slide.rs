@@ -5,7 +5,7 @@ use super::face::{FAR, GRAZING};
 use super::footing::Body;
 use super::hit::{length, unit};
 use super::{Character, Hit, Movement, TerrainGroup};
-use crate::Point;
+use crate::values::Point;
 
 /// How many surfaces one flight or one stride may slide along.
 const MAX_SLIDES: usize = 32;

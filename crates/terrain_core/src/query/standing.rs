@@ -3,7 +3,7 @@
 use super::face::{Face, point_order};
 use super::footing::Body;
 use super::{Character, TerrainGroup};
-use crate::{Bounds, Point};
+use crate::values::{Bounds, Point};
 
 impl TerrainGroup<'_> {
     /// As [`Terrain::standing_places`](crate::Terrain::standing_places).

@@ -3,7 +3,7 @@
 use super::field::{Field, REACH, Shape};
 use super::noise::Random;
 use super::strata::{Landscape, overburden};
-use crate::{Bounds, Point};
+use crate::values::{Bounds, Point};
 
 /// The room for one chamber and the rock around it.
 const CELL: Point = Point::new(560.0, 370.0);

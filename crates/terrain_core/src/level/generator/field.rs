@@ -3,7 +3,7 @@
 use super::noise::Random;
 use crate::level::LevelError;
 use crate::level::raster::{Around, Corner, Raster};
-use crate::{Bounds, Point};
+use crate::values::{Bounds, Point};
 
 /// The distance between samples.
 const SPACING: f64 = 8.0;

@@ -3,7 +3,7 @@
 use super::field::{Field, REACH, Shape};
 use super::noise::Random;
 use super::strata::{Landscape, overburden};
-use crate::{Bounds, Point};
+use crate::values::{Bounds, Point};
 
 /// The width of an island together with the water beside it.
 const ISLAND_WIDTH: f64 = 950.0;

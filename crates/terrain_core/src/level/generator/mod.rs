@@ -13,7 +13,9 @@ mod strata;
 use super::LevelError;
 use super::placement::terrain_for;
 use super::settings::check_scale;
-use crate::{Bounds, Brush, Edit, FillRule, Hardness, MaterialId, Point, Surface, Terrain};
+use crate::edit::{Brush, Edit};
+use crate::terrain::Terrain;
+use crate::values::{Bounds, FillRule, Hardness, MaterialId, Point, Surface};
 use noise::Random;
 
 /// Makes a level from a seed. The same settings give the same terrain on every platform.

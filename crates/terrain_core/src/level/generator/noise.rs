@@ -1,6 +1,6 @@
 //! Random numbers and smooth noise, from integer arithmetic that is the same everywhere.
 
-use crate::Point;
+use crate::values::Point;
 
 /// SplitMix64. It is written out because a level must not change with a dependency's version.
 pub(super) struct Random(u64);

@@ -4,7 +4,7 @@ use super::Generator;
 use super::field::Field;
 use super::noise::Random;
 use crate::level::LevelError;
-use crate::{MaterialId, Point};
+use crate::values::{MaterialId, Point};
 
 /// The shape of a level.
 pub(super) struct Landscape {

@@ -1,7 +1,8 @@
 //! Turns the curves of a path into rings, cut to the page.
 
-use crate::level::{Level, LevelError};
-use crate::{Bounds, Point};
+use crate::level::Level;
+use crate::level::LevelError;
+use crate::values::{Bounds, Point};
 use usvg::tiny_skia_path::{self, PathSegment};
 
 /// The most lines for one curve. Only a curve far larger than the page would need more.

@@ -7,7 +7,9 @@ mod references;
 
 use super::placement::{Placement, terrain_for};
 use super::{Level, LevelError, LevelSettings, LevelWarning};
-use crate::{Bounds, Brush, Edit, FillRule, MaterialId, Point, Surface, Terrain};
+use crate::edit::{Brush, Edit};
+use crate::terrain::Terrain;
+use crate::values::{Bounds, FillRule, MaterialId, Point, Polygon, Surface};
 use document::Document;
 use flatten::Flattener;
 use palette::Palette;
@@ -218,7 +220,7 @@ fn draw(terrain: &mut Terrain, brush: Brush, material: MaterialId) -> Result<(),
     Ok(())
 }
 
-fn outline(polygons: Vec<crate::Polygon>) -> Brush {
+fn outline(polygons: Vec<Polygon>) -> Brush {
     let rings =
         polygons.into_iter().flat_map(|polygon| polygon.holes.into_iter().chain([polygon.outer]));
     Brush::rings(rings.collect::<Vec<_>>(), FillRule::NonZero)

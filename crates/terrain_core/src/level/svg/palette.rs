@@ -1,8 +1,8 @@
 //! Gives each fill colour of a drawing a material.
 
-use crate::MaterialId;
 use crate::level::LevelSettings;
 use crate::level::settings::color_distance;
+use crate::values::MaterialId;
 
 pub(super) struct Palette {
     /// Those of the settings, then the others in the order in which they were met.

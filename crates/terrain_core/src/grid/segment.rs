@@ -1,15 +1,16 @@
 //! Exact arithmetic on segments within one cell.
 
-use crate::grid::{CELL, GridPoint, Spot};
+use super::cell::Spot;
+use super::{CELL, GridPoint};
 
 /// A straight line between two different spots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Segment {
+pub(crate) struct CellSegment {
     pub a: Spot,
     pub b: Spot,
 }
 
-impl Segment {
+impl CellSegment {
     pub fn dx(self) -> i32 {
         self.b.x() - self.a.x()
     }
@@ -18,9 +19,9 @@ impl Segment {
         self.b.y() - self.a.y()
     }
 
-    pub fn span(self) -> Span {
+    pub fn span(self) -> SpotBox {
         let (a, b) = (self.a, self.b);
-        Span {
+        SpotBox {
             min: Spot::new(a.x().min(b.x()), a.y().min(b.y())),
             max: Spot::new(a.x().max(b.x()), a.y().max(b.y())),
         }
@@ -57,7 +58,7 @@ impl Segment {
         let is_on_line =
             (offset.abs() < dx.abs() + dy.abs()) | ((dx * dy < 0) & (offset == dx - dy));
         // Without short cuts there is one branch for the caller to mispredict, not five.
-        is_on_line & Span::at(spot).overlaps_box_of(self) & !self.ends_at(spot)
+        is_on_line & SpotBox::at(spot).overlaps_box_of(self) & !self.ends_at(spot)
     }
 
     /// The pixel in which the segments cross, if each has an end strictly on either side of the other.
@@ -110,12 +111,12 @@ pub(crate) struct Probe {
 
 /// A box of spots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct SpotBox {
     pub min: Spot,
     pub max: Spot,
 }
 
-impl Span {
+impl SpotBox {
     /// Overlaps nothing, and leaves any span as it is in a union.
     pub const EMPTY: Self = Self { min: Spot::new(CELL + 1, CELL + 1), max: Spot::new(0, 0) };
 
@@ -132,7 +133,7 @@ impl Span {
     }
 
     /// As [`Self::overlaps`], without working out the segment's span.
-    pub fn overlaps_box_of(self, Segment { a, b }: Segment) -> bool {
+    pub fn overlaps_box_of(self, CellSegment { a, b }: CellSegment) -> bool {
         (self.up_to(a) | self.up_to(b)) & (self.down_to(a) | self.down_to(b)) & Self::GUARDS
             == Self::GUARDS
     }
@@ -171,7 +172,7 @@ mod tests {
         for (&a, &b) in
             spots.iter().flat_map(|a| spots.iter().map(move |b| (a, b))).filter(|(a, b)| a != b)
         {
-            let segment = Segment { a, b };
+            let segment = CellSegment { a, b };
             let round = |start: i32, length: i32, i: i32| {
                 (start * SAMPLES + length * i + SAMPLES / 2) / SAMPLES
             };

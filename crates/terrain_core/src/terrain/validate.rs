@@ -1,11 +1,10 @@
 //! The check of everything that a terrain promises. Tests, fuzzers and the snapshot reader call it.
 
-use crate::clip::Search;
-use crate::edge::{CellEdge, Sides};
-use crate::grid::{CELL, Spot, Wall};
-use crate::index::{Cell, Index, stretches};
-use crate::totals::Totals;
-use crate::{Error, MaterialId, Surface, Terrain, sweep};
+use super::Terrain;
+use crate::grid::sweep;
+use crate::grid::{BoxSearch, CELL, CellEdge, Sides, Spot, Wall};
+use crate::index::{Cell, Index, Totals, stretches};
+use crate::values::{Error, MaterialId, Point, Surface};
 
 type Fault = (&'static str, Spot);
 
@@ -18,7 +17,7 @@ impl Terrain {
     /// # Errors
     /// [`Error::Invalid`], with the rule that is broken and where.
     pub fn validate(&self) -> Result<(), Error> {
-        let mut search = Search::default();
+        let mut search = BoxSearch::default();
         for cell in self.index.cells() {
             check_edges(cell, &mut search)
                 .and_then(|()| check_faces(cell))
@@ -35,7 +34,7 @@ impl Terrain {
         {
             return Err(Error::Invalid {
                 fault: "the totals do not match the edges",
-                near: crate::Point::ZERO,
+                near: Point::ZERO,
             });
         }
         Ok(())
@@ -46,7 +45,7 @@ fn ensure(holds: bool, fault: &'static str, near: Spot) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err((fault, near)) }
 }
 
-fn check_edges(cell: Cell, search: &mut Search) -> Result<(), Fault> {
+fn check_edges(cell: Cell, search: &mut BoxSearch) -> Result<(), Fault> {
     ensure(!cell.edges.is_empty(), "an empty cell is stored", Spot::default())?;
     for (i, &CellEdge { segment, sides }) in cell.edges.iter().enumerate() {
         let is_seam = Wall::under(segment.a, segment.b).is_some();
@@ -163,7 +162,7 @@ fn check_wall(index: &Index, cell: Cell, wall: Wall) -> Result<(), Fault> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Bounds;
+    use crate::values::Bounds;
 
     #[test]
     fn seam_missing_between_absent_cells_is_found() {

@@ -1,13 +1,12 @@
 //! The edges within a window of cells, closed along the window's frame.
 
-use crate::MaterialId;
-use crate::edge::{GridEdge, Sides};
-use crate::grid::{CellKey, Wall, Window};
+use crate::grid::{CellBox, CellKey, GridEdge, Sides, Wall};
 use crate::index::{Index, Mark, stretches};
+use crate::values::MaterialId;
 
 /// What a window holds.
 #[derive(Clone, Default)]
-pub(crate) struct Outline {
+pub(crate) struct Section {
     /// The edges strictly inside, with `a < b`.
     pub inside: Vec<GridEdge>,
     /// The solid parts of the frame, with the inside on the left. Where there is no real edge,
@@ -16,18 +15,18 @@ pub(crate) struct Outline {
     marks: Vec<Mark>,
 }
 
-impl Outline {
+impl Section {
     pub fn whole(index: &Index) -> Self {
         Self { inside: index.edges().collect(), ..Self::default() }
     }
 
-    pub fn of(index: &Index, window: Window) -> Self {
+    pub fn of(index: &Index, window: CellBox) -> Self {
         let mut outline = Self::default();
         outline.read(index, window);
         outline
     }
 
-    pub fn read(&mut self, index: &Index, window: Window) {
+    pub fn read(&mut self, index: &Index, window: CellBox) {
         self.inside.clear();
         self.frame.clear();
         for cell in index.cells_in(window) {
@@ -41,16 +40,16 @@ impl Outline {
                 }
             }
         }
-        let Window { min, max } = window;
+        let CellBox { min, max } = window;
         let (lower_right, upper_left) =
             (CellKey { row: min.row, col: max.col }, CellKey { row: max.row, col: min.col });
-        self.read_side(index, Wall::Left, Window { min, max: upper_left });
-        self.read_side(index, Wall::Bottom, Window { min, max: lower_right });
-        self.read_side(index, Wall::Right, Window { min: lower_right, max });
-        self.read_side(index, Wall::Top, Window { min: upper_left, max });
+        self.read_side(index, Wall::Left, CellBox { min, max: upper_left });
+        self.read_side(index, Wall::Bottom, CellBox { min, max: lower_right });
+        self.read_side(index, Wall::Right, CellBox { min: lower_right, max });
+        self.read_side(index, Wall::Top, CellBox { min: upper_left, max });
     }
 
-    fn read_side(&mut self, index: &Index, wall: Wall, cells: Window) {
+    fn read_side(&mut self, index: &Index, wall: Wall, cells: CellBox) {
         let first = self.frame.len();
         for key in cells.keys() {
             let cell = index.cell(key);
@@ -89,7 +88,7 @@ impl Outline {
     /// The solid materials present, in order.
     pub fn materials(&self) -> Vec<MaterialId> {
         let inside = self.inside.iter().flat_map(|edge| [edge.sides.left, edge.sides.right]);
-        let set: crate::material::MaterialSet =
+        let set: crate::values::MaterialSet =
             inside.chain(self.frame.iter().map(|edge| edge.sides.left)).collect();
         (1..=u8::MAX).map(MaterialId).filter(|&material| set.contains(material)).collect()
     }

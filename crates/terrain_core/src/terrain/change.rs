@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use crate::{Bounds, MaterialId, Polygon, Terrain};
+use super::Terrain;
+use crate::values::{Bounds, MaterialId, Polygon};
 
 /// What an edit did to a terrain.
 ///

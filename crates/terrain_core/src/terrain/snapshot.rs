@@ -1,13 +1,10 @@
 //! The binary snapshot. `docs/saving.md` describes the format.
 
-use crate::edge::{GridEdge, Sides};
-use crate::grid::{CELL, CellKey, Grid, GridPoint, RANGE};
+use super::Terrain;
+use crate::edit::{LoosePieces, PieceAnchor, PieceRules, Settings, write_number};
+use crate::grid::{CELL, CellKey, Grid, GridEdge, GridPoint, RANGE, Sides};
 use crate::index::Index;
-use crate::settings::Settings;
-use crate::{
-    Bounds, Error, Hardness, LoosePieces, MaterialId, PieceAnchor, PieceRules, Point, Surface,
-    Terrain,
-};
+use crate::values::{Bounds, Error, Hardness, MaterialId, Point, Surface};
 
 const MAGIC: &[u8; 4] = b"TRRN";
 const VERSION: u16 = 1;
@@ -30,7 +27,7 @@ impl Terrain {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = MAGIC.to_vec();
         out.extend(VERSION.to_le_bytes());
-        write_settings(&mut out, self.grid.step, &self.settings);
+        self.settings.write(self.grid.step, &mut out);
         let edges = self.sorted_edges();
         let mut written = vec![false; edges.len()];
         let (mut path, mut pen) = (Vec::new(), GridPoint::default());
@@ -96,44 +93,6 @@ impl Terrain {
 
 fn bad(cause: &'static str) -> Error {
     Error::BadSnapshot { cause }
-}
-
-fn write_number(out: &mut Vec<u8>, mut number: u64) {
-    while number >= 0x80 {
-        out.push(number as u8 | 0x80);
-        number >>= 7;
-    }
-    out.push(number as u8);
-}
-
-/// The checksum covers these bytes too.
-pub(crate) fn write_settings(
-    out: &mut Vec<u8>,
-    step: f64,
-    Settings { hardness, pieces }: &Settings,
-) {
-    out.extend(step.to_le_bytes());
-    write_number(out, hardness.len() as u64);
-    for &(material, hardness) in hardness {
-        let power = match hardness {
-            Hardness::Breakable(power) => power,
-            Hardness::Indestructible => f32::INFINITY,
-        };
-        out.push(material.0);
-        out.extend(power.to_le_bytes());
-    }
-    out.push(pieces.loose as u8);
-    out.extend(pieces.min_area.to_le_bytes());
-    write_number(out, pieces.anchors.len() as u64);
-    for anchor in &pieces.anchors {
-        match *anchor {
-            PieceAnchor::Material(material) => out.extend([0, material.0]),
-            PieceAnchor::Region(Bounds { min, max }) => {
-                out.push(1);
-                out.extend([min.x, min.y, max.x, max.y].into_iter().flat_map(f64::to_le_bytes));
-            }
-        }
-    }
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -237,58 +196,5 @@ impl Reader<'_> {
             }
         }
         Ok(edges)
-    }
-}
-
-/// A terrain serializes as its snapshot: as bytes, or in formats meant for people as Base64.
-#[cfg(feature = "serde")]
-mod as_snapshot {
-    use std::fmt;
-
-    use base64::prelude::{BASE64_STANDARD, Engine};
-    use serde::de::{Error, Visitor};
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use crate::Terrain;
-
-    impl Serialize for Terrain {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            if serializer.is_human_readable() {
-                serializer.serialize_str(&BASE64_STANDARD.encode(self.to_bytes()))
-            } else {
-                serializer.serialize_bytes(&self.to_bytes())
-            }
-        }
-    }
-
-    impl<'de> Deserialize<'de> for Terrain {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            if deserializer.is_human_readable() {
-                deserializer.deserialize_str(Snapshot)
-            } else {
-                deserializer.deserialize_byte_buf(Snapshot)
-            }
-        }
-    }
-
-    struct Snapshot;
-
-    impl Visitor<'_> for Snapshot {
-        type Value = Terrain;
-
-        fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-            f.write_str("a terrain snapshot")
-        }
-
-        fn visit_str<E: Error>(self, text: &str) -> Result<Terrain, E> {
-            let bytes = BASE64_STANDARD
-                .decode(text)
-                .map_err(|error| E::custom(format_args!("the snapshot is not Base64: {error}")))?;
-            self.visit_bytes(&bytes)
-        }
-
-        fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Terrain, E> {
-            Terrain::from_bytes(bytes).map_err(E::custom)
-        }
     }
 }

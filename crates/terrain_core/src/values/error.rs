@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::Point;
+use super::point::Point;
 
 /// Why an input was refused. The terrain is as it was before the call.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

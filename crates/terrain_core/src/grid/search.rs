@@ -1,7 +1,7 @@
 //! Finds the segments or pixels near a segment: by a plain scan, or in a crowded cell through a tree.
 
-use crate::grid::Spot;
-use crate::segment::{Segment, Span};
+use super::cell::Spot;
+use super::segment::{CellSegment, SpotBox};
 
 /// With fewer items or fewer searches than this, a tree costs more than it saves.
 const CROWDED: usize = 256;
@@ -9,20 +9,20 @@ const LANES: usize = 16;
 
 /// The boxes of a few items, laid out so that the compiler tests them all at once.
 #[derive(Clone, Copy)]
-struct Block {
+struct Lanes {
     min: [Spot; LANES],
     max: [Spot; LANES],
 }
 
-impl Block {
-    const EMPTY: Self = Self { min: [Span::EMPTY.min; LANES], max: [Span::EMPTY.max; LANES] };
+impl Lanes {
+    const EMPTY: Self = Self { min: [SpotBox::EMPTY.min; LANES], max: [SpotBox::EMPTY.max; LANES] };
 
     /// A bit for each box that overlaps `span`.
     #[inline]
-    fn overlapping(&self, span: Span) -> u32 {
+    fn overlapping(&self, span: SpotBox) -> u32 {
         let mut bits = 0;
         for lane in 0..LANES {
-            bits |= if span.overlaps(Span { min: self.min[lane], max: self.max[lane] }) {
+            bits |= if span.overlaps(SpotBox { min: self.min[lane], max: self.max[lane] }) {
                 1 << lane
             } else {
                 0
@@ -33,24 +33,24 @@ impl Block {
 }
 
 #[derive(Default)]
-pub(crate) struct Search {
-    blocks: Vec<Block>,
+pub(crate) struct BoxSearch {
+    blocks: Vec<Lanes>,
     /// For a tree, each item's box and number, in the order of the blocks. Otherwise empty.
-    items: Vec<(Span, u32)>,
+    items: Vec<(SpotBox, u32)>,
     /// The box around each range of blocks, with the halves of node `n` at `2n` and `2n + 1`.
-    nodes: Vec<Span>,
+    nodes: Vec<SpotBox>,
 }
 
-impl Search {
+impl BoxSearch {
     /// Numbers the `items` from 0 and prepares for about `searches` searches.
     #[inline]
-    pub fn reset<T: Copy>(&mut self, items: &[T], span: impl Fn(T) -> Span, searches: usize) {
+    pub fn reset<T: Copy>(&mut self, items: &[T], span: impl Fn(T) -> SpotBox, searches: usize) {
         self.items.clear();
         if items.len().min(searches) < CROWDED {
             return fill(&mut self.blocks, items, span);
         }
         self.items.extend(items.iter().map(|&item| span(item)).zip(0..));
-        self.nodes.resize(2 * items.len().div_ceil(LANES).next_power_of_two(), Span::EMPTY);
+        self.nodes.resize(2 * items.len().div_ceil(LANES).next_power_of_two(), SpotBox::EMPTY);
         build(&mut self.nodes, 1, &mut self.items);
         fill(&mut self.blocks, &self.items, |item| item.0);
     }
@@ -63,7 +63,7 @@ impl Search {
     /// Visits at least each item, numbered `first` or more, that comes within a pixel of `segment`
     /// and overlaps its box. Returns a measure of the work done.
     #[inline]
-    pub fn near(&self, segment: Segment, first: usize, mut visit: impl FnMut(usize)) -> u64 {
+    pub fn near(&self, segment: CellSegment, first: usize, mut visit: impl FnMut(usize)) -> u64 {
         if self.is_tree() {
             return self.descend(1, 0..self.blocks.len(), segment, first, &mut visit);
         }
@@ -80,11 +80,11 @@ impl Search {
         &self,
         node: usize,
         blocks: std::ops::Range<usize>,
-        segment: Segment,
+        segment: CellSegment,
         first: usize,
         visit: &mut dyn FnMut(usize),
     ) -> u64 {
-        let (span, Span { min, max }) = (segment.span(), self.nodes[node]);
+        let (span, SpotBox { min, max }) = (segment.span(), self.nodes[node]);
         let corners = [min, max, Spot::new(min.x(), max.y()), Spot::new(max.x(), min.y())];
         let beyond = |sign: i32| {
             corners.iter().all(|&corner| sign * segment.orient(corner) > segment.band())
@@ -119,26 +119,26 @@ fn each_bit(mut bits: u32, mut visit: impl FnMut(usize)) -> u64 {
 }
 
 #[inline]
-fn fill<T: Copy>(blocks: &mut Vec<Block>, items: &[T], span: impl Fn(T) -> Span) {
+fn fill<T: Copy>(blocks: &mut Vec<Lanes>, items: &[T], span: impl Fn(T) -> SpotBox) {
     blocks.clear();
-    blocks.resize(items.len().div_ceil(LANES), Block::EMPTY);
+    blocks.resize(items.len().div_ceil(LANES), Lanes::EMPTY);
     for (block, items) in blocks.iter_mut().zip(items.chunks(LANES)) {
         for (lane, &item) in items.iter().enumerate() {
-            Span { min: block.min[lane], max: block.max[lane] } = span(item);
+            SpotBox { min: block.min[lane], max: block.max[lane] } = span(item);
         }
     }
 }
 
-fn build(nodes: &mut [Span], node: usize, items: &mut [(Span, u32)]) {
-    nodes[node] = items.iter().fold(Span::EMPTY, |all, item| all.union(item.0));
+fn build(nodes: &mut [SpotBox], node: usize, items: &mut [(SpotBox, u32)]) {
+    nodes[node] = items.iter().fold(SpotBox::EMPTY, |all, item| all.union(item.0));
     if items.len() > LANES {
-        let center = |span: Span| {
+        let center = |span: SpotBox| {
             Spot::new((span.min.x() + span.max.x()) / 2, (span.min.y() + span.max.y()) / 2)
         };
         let spread =
-            items.iter().fold(Span::EMPTY, |all, item| all.union(Span::at(center(item.0))));
+            items.iter().fold(SpotBox::EMPTY, |all, item| all.union(SpotBox::at(center(item.0))));
         let wide = spread.max.x() - spread.min.x() > spread.max.y() - spread.min.y();
-        let key = |&(span, _): &(Span, u32)| {
+        let key = |&(span, _): &(SpotBox, u32)| {
             (if wide { center(span).x() } else { center(span).y() }, span.min, span.max)
         };
         let half = items.len().div_ceil(LANES) / 2 * LANES;

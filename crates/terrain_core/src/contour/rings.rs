@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use crate::edge::GridEdge;
-use crate::grid::GridPoint;
-use crate::sweep;
-use crate::totals::mix;
+use crate::grid::sweep;
+use crate::grid::{GridEdge, GridPoint, mix};
 
 /// Whether, coming from `from` to `at`, going on to `first` is a sharper left turn than going on to
 /// `second`. Always taking the sharpest keeps to one wedge of solid, so that solids which touch at

@@ -1,7 +1,6 @@
 //! What a terrain does about pieces that are cut off.
 
-use crate::error::non_negative;
-use crate::{Bounds, Error, MaterialId};
+use crate::values::{Bounds, Error, MaterialId, non_negative};
 
 /// What happens to a piece that an edit cuts off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -3,24 +3,11 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
-use crate::error::non_negative;
 use crate::grid::Grid;
-use crate::{Affine, Bounds, Error, Point, Polygon};
+use crate::values::{Affine, Bounds, Error, FillRule, Point, Polygon, non_negative};
 
 /// The most sides in a quarter of a circle.
 const MAX_QUARTER_SIDES: f64 = 1024.0;
-
-/// Which points are inside rings that overlap or cross themselves.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[non_exhaustive]
-pub enum FillRule {
-    /// Those that the rings wind around. A hole runs the other way from its outer ring.
-    #[default]
-    NonZero,
-    /// Those inside an odd number of rings, whichever way they run.
-    EvenOdd,
-}
 
 /// The shape of an [`Edit`](crate::Edit).
 ///
@@ -259,8 +246,8 @@ impl Brush {
 }
 
 impl From<Bounds> for Brush {
-    fn from(Bounds { min, max }: Bounds) -> Self {
-        Self::polygon([min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)])
+    fn from(bounds: Bounds) -> Self {
+        Self::polygon(bounds.corners())
     }
 }
 

@@ -1,14 +1,9 @@
-//! Checkpoints and rolling back. Each edit keeps a copy of the cells that it is about to write.
+//! Checkpoints and rolling back.
 
-use std::collections::VecDeque;
-
-use crate::edge::CellEdge;
-use crate::grid::{CellKey, Window};
-use crate::index::Index;
-use crate::settings::Settings;
-use crate::{Error, MaterialId, Terrain};
-
-const DEFAULT_LIMIT: usize = 1024;
+use super::Terrain;
+use super::history::History;
+use crate::grid::{CellBox, CellKey};
+use crate::values::Error;
 
 /// A state of a terrain that it can [roll back](Terrain::roll_back) to.
 ///
@@ -17,87 +12,6 @@ const DEFAULT_LIMIT: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Checkpoint(u64);
-
-#[derive(Clone, Copy)]
-struct SavedCell {
-    key: CellKey,
-    corner: MaterialId,
-    edges: usize,
-}
-
-#[derive(Clone)]
-struct Entry {
-    /// The checksum that undoing this entry brings back.
-    before: u64,
-    cells: usize,
-    settings: Option<Box<Settings>>,
-}
-
-/// All three queues run from the oldest to the newest.
-#[derive(Clone)]
-pub(crate) struct History {
-    recording: bool,
-    limit: usize,
-    entries: VecDeque<Entry>,
-    cells: VecDeque<SavedCell>,
-    edges: VecDeque<CellEdge>,
-    /// How many cells the edit under way has saved.
-    open_cells: usize,
-}
-
-impl Default for History {
-    fn default() -> Self {
-        let (entries, cells, edges) = Default::default();
-        Self { recording: false, limit: DEFAULT_LIMIT, entries, cells, edges, open_cells: 0 }
-    }
-}
-
-impl History {
-    pub fn save(&mut self, index: &Index, keys: impl Iterator<Item = CellKey>) {
-        if !self.recording {
-            return;
-        }
-        for cell in keys.map(|key| index.cell(key)) {
-            self.cells.push_back(SavedCell {
-                key: cell.key,
-                corner: cell.corner,
-                edges: cell.edges.len(),
-            });
-            self.edges.extend(cell.edges);
-            self.open_cells += 1;
-        }
-    }
-
-    /// Makes one entry of all that was saved since the last, or drops it if nothing changed.
-    pub fn close_edit(&mut self, before: u64, changed: bool) {
-        let cells = std::mem::take(&mut self.open_cells);
-        if changed {
-            self.push(Entry { before, cells, settings: None });
-        } else if cells > 0 {
-            let edges: usize =
-                self.cells.drain(self.cells.len() - cells..).map(|cell| cell.edges).sum();
-            self.edges.truncate(self.edges.len() - edges);
-        }
-    }
-
-    pub fn save_settings(&mut self, before: u64, settings: Settings) {
-        self.push(Entry { before, cells: 0, settings: Some(Box::new(settings)) });
-    }
-
-    fn push(&mut self, entry: Entry) {
-        if self.recording {
-            self.entries.push_back(entry);
-            self.trim();
-        }
-    }
-
-    fn trim(&mut self) {
-        for oldest in self.entries.drain(..self.entries.len().saturating_sub(self.limit)) {
-            let edges: usize = self.cells.drain(..oldest.cells).map(|cell| cell.edges).sum();
-            self.edges.drain(..edges);
-        }
-    }
-}
 
 impl Terrain {
     /// Marks the present state. History is recorded from the first call on; until then it costs nothing.
@@ -154,7 +68,7 @@ impl Terrain {
         keys.sort_unstable();
         keys.dedup();
         let Some(window) =
-            keys.iter().map(|&key| Window { min: key, max: key }).reduce(Window::union)
+            keys.iter().map(|&key| CellBox { min: key, max: key }).reduce(CellBox::union)
         else {
             return;
         };

@@ -1,6 +1,14 @@
-//! What to do to a terrain.
+//! What to do to a terrain, and the settings that say how it responds.
 
-use crate::{Affine, Brush, MaterialId, Surface};
+mod brush;
+mod piece_rules;
+mod settings;
+
+pub use brush::Brush;
+pub use piece_rules::{LoosePieces, PieceAnchor, PieceRules};
+pub(crate) use settings::{Settings, write_number};
+
+use crate::values::{Affine, MaterialId, Surface};
 
 /// What an [`Edit`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

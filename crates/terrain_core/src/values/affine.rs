@@ -1,6 +1,6 @@
 //! Moving, turning, scaling and mirroring.
 
-use crate::Point;
+use super::point::Point;
 
 /// A map from `p` to `x_axis * p.x + y_axis * p.y + translation`.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,26 +1,9 @@
-//! Edges: as users see them, on the grid, and as a cell stores them.
+//! Edges on the grid, and as a cell stores them.
 
-use crate::grid::{CellKey, Extent, Grid, GridPoint};
-use crate::segment::Segment;
-use crate::{MaterialId, Point, Surface};
-
-/// A straight stretch of border between two materials.
-///
-/// Edges are split wherever they cross a multiple of 16,384 grid steps (64 units by default).
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Edge {
-    /// Where it starts.
-    pub a: Point,
-    /// Where it ends.
-    pub b: Point,
-    /// The material on the left, going from `a` to `b`. It is always solid.
-    pub left: MaterialId,
-    /// The material on the right: air on a surface, another solid on an inner border.
-    pub right: MaterialId,
-    /// How the surface came to be exposed.
-    pub surface: Surface,
-}
+use super::cell::CellKey;
+use super::segment::CellSegment;
+use super::{Grid, GridBox, GridPoint};
+use crate::values::{Edge, MaterialId, Surface};
 
 /// What lies on either side of an edge.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,15 +32,15 @@ impl Sides {
 /// An edge as a cell stores it, with `a < b`. Unless it is vertical, its left is above it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct CellEdge {
-    pub segment: Segment,
+    pub segment: CellSegment,
     pub sides: Sides,
 }
 
 impl CellEdge {
     /// From a segment that runs either way.
-    pub fn along(Segment { a, b }: Segment, sides: Sides) -> Self {
+    pub fn along(CellSegment { a, b }: CellSegment, sides: Sides) -> Self {
         let sides = if a < b { sides } else { sides.flipped() };
-        Self { segment: Segment { a: a.min(b), b: a.max(b) }, sides }
+        Self { segment: CellSegment { a: a.min(b), b: a.max(b) }, sides }
     }
 
     pub fn global(self, cell: CellKey) -> GridEdge {
@@ -78,8 +61,8 @@ pub(crate) struct GridEdge {
 }
 
 impl GridEdge {
-    pub fn extent(self) -> Extent {
-        Extent::around(self.a, self.b)
+    pub fn extent(self) -> GridBox {
+        GridBox::around(self.a, self.b)
     }
 
     pub fn reversed(self) -> Self {
@@ -103,7 +86,7 @@ impl GridEdge {
 
     pub fn local(self, cell: CellKey) -> CellEdge {
         let Self { a, b, sides } = self.ascending();
-        CellEdge { segment: Segment { a: cell.local(a), b: cell.local(b) }, sides }
+        CellEdge { segment: CellSegment { a: cell.local(a), b: cell.local(b) }, sides }
     }
 
     /// Needs solid on the left.

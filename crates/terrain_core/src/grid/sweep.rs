@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::grid::GridPoint;
+use super::GridPoint;
 
 /// The order that [`sweep`] needs: by first end, and from the bottom up around a shared one.
 pub(crate) fn order([a, b]: [GridPoint; 2], [c, d]: [GridPoint; 2]) -> Ordering {

@@ -1,36 +1,12 @@
-//! Connected pieces as plain rings of points.
+//! Polygons from the edges around a region.
 
 use rustc_hash::FxHashMap;
 
-use crate::Point;
-use crate::edge::GridEdge;
-use crate::grid::{Grid, GridPoint};
-use crate::rings::Rings;
-
-/// One connected region. Its rings never cross, though they may touch each other at points.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Polygon {
-    /// The outline, counter-clockwise. The first point is not repeated at the end.
-    pub outer: Vec<Point>,
-    /// The holes, clockwise.
-    pub holes: Vec<Vec<Point>>,
-}
+use super::rings::Rings;
+use crate::grid::{Grid, GridEdge, GridPoint};
+use crate::values::Polygon;
 
 impl Polygon {
-    /// The outer ring and then the holes.
-    pub fn rings(&self) -> impl Iterator<Item = &[Point]> {
-        std::iter::once(&self.outer).chain(&self.holes).map(Vec::as_slice)
-    }
-
-    /// The area inside the outer ring, less that of the holes.
-    pub fn area(&self) -> f64 {
-        let doubled = |ring: &[Point]| {
-            ring.windows(2).map(|pair| (pair[0] - ring[0]).cross(pair[1] - ring[0])).sum::<f64>()
-        };
-        self.rings().map(doubled).sum::<f64>() / 2.0
-    }
-
     /// The pieces of the region on the left of `edges`, without points in the middle of straight runs.
     pub(crate) fn assemble(edges: Vec<GridEdge>, grid: Grid) -> Vec<Self> {
         let mut visits: Vec<u64> = edges.iter().map(|edge| edge.a.bits()).collect();

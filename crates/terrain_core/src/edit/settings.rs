@@ -1,0 +1,56 @@
+//! The part of a terrain that is not its shape.
+
+use super::piece_rules::{PieceAnchor, PieceRules};
+use crate::grid::mix;
+use crate::values::{Bounds, Hardness, MaterialId};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Settings {
+    /// Sorted by material. Those with the default hardness are left out.
+    pub hardness: Vec<(MaterialId, Hardness)>,
+    pub pieces: PieceRules,
+}
+
+impl Settings {
+    pub fn fingerprint(&self, step: f64) -> u64 {
+        let mut bytes = Vec::new();
+        self.write(step, &mut bytes);
+        bytes.into_iter().fold(1, |hash, byte| mix(hash ^ u64::from(byte)))
+    }
+
+    /// The bytes that a snapshot holds and the checksum covers.
+    pub fn write(&self, step: f64, out: &mut Vec<u8>) {
+        let Self { hardness, pieces } = self;
+        out.extend(step.to_le_bytes());
+        write_number(out, hardness.len() as u64);
+        for &(material, hardness) in hardness {
+            let power = match hardness {
+                Hardness::Breakable(power) => power,
+                Hardness::Indestructible => f32::INFINITY,
+            };
+            out.push(material.0);
+            out.extend(power.to_le_bytes());
+        }
+        out.push(pieces.loose as u8);
+        out.extend(pieces.min_area.to_le_bytes());
+        write_number(out, pieces.anchors.len() as u64);
+        for anchor in &pieces.anchors {
+            match *anchor {
+                PieceAnchor::Material(material) => out.extend([0, material.0]),
+                PieceAnchor::Region(Bounds { min, max }) => {
+                    out.push(1);
+                    out.extend([min.x, min.y, max.x, max.y].into_iter().flat_map(f64::to_le_bytes));
+                }
+            }
+        }
+    }
+}
+
+/// As unsigned LEB128.
+pub(crate) fn write_number(out: &mut Vec<u8>, mut number: u64) {
+    while number >= 0x80 {
+        out.push(number as u8 | 0x80);
+        number >>= 7;
+    }
+    out.push(number as u8);
+}

@@ -1,0 +1,153 @@
+//! Carrying out an edit: clipping, and then the piece rules.
+
+use super::Terrain;
+use super::change::Change;
+use crate::clip::{Clipper, Rule};
+use crate::edit::{Edit, LoosePieces, PieceRules, Settings};
+use crate::grid::{GridBox, GridEdge};
+use crate::index::{Index, Totals};
+use crate::pieces::{Census, Fates, Part, Scope};
+use crate::values::{Error, MaterialId, Polygon};
+
+/// The buffers of an edit.
+#[derive(Default)]
+pub(super) struct Workbench {
+    pub clipper: Clipper,
+    pub census: Census,
+    /// What the last commit added to the totals.
+    gains: Totals,
+}
+
+/// Buffers kept for the next edit. A clone starts without them.
+#[derive(Default)]
+pub(super) struct Spare(Option<Box<Workbench>>);
+
+impl Clone for Spare {
+    fn clone(&self) -> Self {
+        Self(None)
+    }
+}
+
+impl Terrain {
+    /// Carries out an edit and says what it did.
+    ///
+    /// # Errors
+    /// If a number is not finite, a size or the power is negative, a point is out of range, air is
+    /// given as the material, or the edit is past the [`limits`](crate::limits). The terrain is
+    /// then unchanged.
+    pub fn edit(&mut self, edit: &Edit) -> Result<Change, Error> {
+        let mut bench = self.workbench.0.take().unwrap_or_default();
+        let result = self.edit_on(edit, &mut bench);
+        if result.is_ok() && !bench.clipper.is_bloated() {
+            self.workbench.0 = Some(bench);
+        }
+        result
+    }
+
+    fn edit_on(&mut self, edit: &Edit, bench: &mut Workbench) -> Result<Change, Error> {
+        let rule = Rule::new(edit, &self.settings.hardness)?;
+        bench.clipper.strokes.set_brush(edit.brush(), self.grid)?;
+        bench.clipper.plan(&self.index, &rule)?;
+        let before = self.checksum();
+        let mut change = Change::default();
+        let mut extent = self.commit(bench, &rule);
+        if !extent.is_empty() {
+            change.areas.extend(
+                bench.gains.areas().map(|(material, gain)| (material, self.grid.area(gain))),
+            );
+            if edit.removed_shapes {
+                change.removed_shapes = self.removed_shapes(&bench.clipper, &change);
+            }
+            let taken = self.settle_pieces(bench, extent, &mut change);
+            extent.merge(taken);
+            change.bounds = Some(self.grid.bounds(extent));
+        }
+        self.history.close_edit(before, !change.is_miss());
+        Ok(change)
+    }
+
+    /// Carries out the clipper's plan, and returns a box around the edges that changed.
+    pub(super) fn commit(&mut self, bench: &mut Workbench, rule: &Rule) -> GridBox {
+        let Workbench { clipper, gains, .. } = bench;
+        self.history.save(&self.index, clipper.planned_cells());
+        clipper.commit(&mut self.index, rule);
+        let mut extent = GridBox::EMPTY;
+        gains.clear();
+        for (edges, sign) in [(&clipper.diff.removed, -1), (&clipper.diff.added, 1)] {
+            gains.count(edges.iter().copied().inspect(|edge| extent.merge(edge.extent())), sign);
+        }
+        if !extent.is_empty() {
+            self.journal.record(self.totals.hash, extent.cells());
+            self.totals.add(gains);
+        }
+        extent
+    }
+
+    /// Fills or clears the region that closed loops of existing edges wind around.
+    fn overwrite(
+        &mut self,
+        bench: &mut Workbench,
+        edges: impl Iterator<Item = GridEdge>,
+        material: MaterialId,
+    ) -> GridBox {
+        let rule = Rule::overwrite(material);
+        bench.clipper.strokes.set_edges(edges.map(|edge| (edge.a, edge.b)));
+        match bench.clipper.plan(&self.index, &rule) {
+            Ok(()) => self.commit(bench, &rule),
+            Err(_) => unreachable!("this rule has no limits"),
+        }
+    }
+
+    /// What a material lost is what its removed edges wind around and its added ones do not.
+    fn removed_shapes(&self, clipper: &Clipper, change: &Change) -> Vec<(MaterialId, Polygon)> {
+        let (mut bench, mut shapes) = (Workbench::default(), Vec::new());
+        for (material, _) in change.areas().filter(|&(_, gain)| gain < 0.0) {
+            let old = clipper.diff.removed.iter().filter_map(|edge| edge.around(material));
+            let new = clipper
+                .diff
+                .added
+                .iter()
+                .filter_map(|edge| edge.around(material))
+                .map(GridEdge::reversed);
+            let mut lost = Self::assemble(self.grid, Settings::default(), Index::default());
+            lost.overwrite(&mut bench, old.chain(new), material);
+            shapes.extend(lost.polygons().into_iter().map(|polygon| (material, polygon)));
+        }
+        shapes
+    }
+
+    /// Applies the piece rules after an edit within `edited`, whose differences the bench holds.
+    /// Returns a box around what it took out.
+    fn settle_pieces(
+        &mut self,
+        bench: &mut Workbench,
+        edited: GridBox,
+        change: &mut Change,
+    ) -> GridBox {
+        let (Self { grid, index, .. }, rules) = (&*self, &self.settings.pieces);
+        let scope = Scope { grid: *grid, index, rules, diff: &bench.clipper.diff, edited };
+        let Fates { delta, loose, crumbs } = scope.settle(&mut bench.census, &bench.gains);
+        change.piece_delta = delta;
+        if loose.is_empty() && crumbs.is_empty() {
+            return GridBox::EMPTY;
+        }
+        change.pieces = loose.iter().map(|part| self.terrain_of(part)).collect();
+        change.crumbs = crumbs.iter().map(|part| self.terrain_of(part)).collect();
+        let taken = if rules.loose == LoosePieces::Report { &[] } else { loose.as_slice() };
+        let border = taken.iter().chain(&crumbs).flat_map(|part| part.border.iter().copied());
+        self.overwrite(bench, border, MaterialId::AIR)
+    }
+
+    fn terrain_of(&self, part: &Part) -> Self {
+        let Settings { hardness, pieces } = &self.settings;
+        let settings = Settings {
+            hardness: hardness.clone(),
+            pieces: PieceRules::new(pieces.loose).with_min_area(pieces.min_area),
+        };
+        Self::assemble(
+            self.grid,
+            settings,
+            Index::from_edges(part.border.iter().chain(&part.buried).copied()),
+        )
+    }
+}
