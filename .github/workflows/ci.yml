@@ -14,6 +14,8 @@ jobs:
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
       - run: rustup default 1.95 && rustup component add clippy rustfmt
       - run: .ci/run
 

@@ -70,7 +70,7 @@ fn setups() -> Vec<Setup> {
 fn explosions_on(level: &Terrain) -> Vec<Explosion> {
     let surfaces: Vec<Vec2> = level
         .edges_in(Bounds::new(SMALL * -0.4, SMALL * 0.4))
-        .filter(|edge| edge.right == MaterialId::AIR)
+        .filter(|edge| edge.is_surface())
         .map(|edge| edge.a.into())
         .collect();
     let mut random = fastrand::Rng::with_seed(1);

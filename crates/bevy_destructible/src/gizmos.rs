@@ -2,9 +2,11 @@
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use terrain_core::{Bounds, MaterialId, Point, Surface, TileTracker};
+use terrain_core::{Bounds, Point, Surface, TileTracker};
 
-use crate::{DestructibleSystems, InheritOnPieces, Terrain};
+use crate::piece::InheritOnPieces;
+use crate::schedule::DestructibleSystems;
+use crate::terrain::Terrain;
 
 /// Draws the structure of a [`Terrain`] with Bevy's gizmos. Pieces inherit it.
 ///
@@ -12,6 +14,7 @@ use crate::{DestructibleSystems, InheritOnPieces, Terrain};
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::gizmos"]
 pub struct TerrainGizmos {
     /// Edges: green if original, red if cut, blue if added, and grey between two materials.
     pub edges: bool,
@@ -55,11 +58,17 @@ impl Default for TerrainGizmos {
     }
 }
 
-pub(crate) fn build(app: &mut App) {
-    app.register_type::<TerrainGizmos>().inherit_on_pieces::<TerrainGizmos>().add_systems(
-        PostUpdate,
-        draw_gizmos.run_if(resource_exists::<GizmoConfigStore>).in_set(DestructibleSystems::Draw),
-    );
+pub(crate) struct GizmosPlugin;
+
+impl Plugin for GizmosPlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<TerrainGizmos>().inherit_on_pieces::<TerrainGizmos>().add_systems(
+            PostUpdate,
+            draw_gizmos
+                .run_if(resource_exists::<GizmoConfigStore>)
+                .in_set(DestructibleSystems::Draw),
+        );
+    }
 }
 
 /// Two points of a terrain and a colour.
@@ -87,14 +96,18 @@ fn lines_of(terrain: &Terrain, views: &TerrainGizmos) -> Vec<Line> {
     if views.tiles {
         let mut tracker = TileTracker::default();
         for tile in tracker.update(terrain) {
-            push_ring(&mut lines, &corners(tracker.bounds(tile)), Color::srgba(1.0, 1.0, 1.0, 0.3));
+            push_ring(
+                &mut lines,
+                &tracker.bounds(tile).corners(),
+                Color::srgba(1.0, 1.0, 1.0, 0.3),
+            );
         }
     }
     if views.pieces {
         for (index, piece) in terrain.polygons().iter().enumerate() {
             let color = Color::hsl((index % 360) as f32 * 137.5 % 360.0, 0.9, 0.65);
             let bounds = Bounds::around(piece.outer.iter().copied()).unwrap_or_default();
-            push_ring(&mut lines, &corners(bounds), color.with_alpha(0.5));
+            push_ring(&mut lines, &bounds.corners(), color.with_alpha(0.5));
             for ring in piece.holes.iter().chain([&piece.outer]) {
                 push_ring(&mut lines, ring, color);
             }
@@ -102,7 +115,7 @@ fn lines_of(terrain: &Terrain, views: &TerrainGizmos) -> Vec<Line> {
     }
     let mark = f64::from(views.mark_size);
     for edge in terrain.edges() {
-        let is_surface = edge.right == MaterialId::AIR;
+        let is_surface = edge.is_surface();
         if views.edges {
             let color = match edge.surface {
                 _ if !is_surface => Color::srgb(0.75, 0.75, 0.75),
@@ -124,10 +137,6 @@ fn lines_of(terrain: &Terrain, views: &TerrainGizmos) -> Vec<Line> {
         }
     }
     lines
-}
-
-fn corners(Bounds { min, max }: Bounds) -> [Point; 4] {
-    [min, Point::new(max.x, min.y), max, Point::new(min.x, max.y)]
 }
 
 fn push_ring(lines: &mut Vec<Line>, ring: &[Point], color: Color) {

@@ -26,13 +26,11 @@
 
 #![warn(missing_debug_implementations, unnameable_types)]
 
-mod editing;
-mod explosion;
+mod edit;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 #[cfg(feature = "levels")]
 mod level;
-mod outcome;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 pub mod physics;
 mod piece;
@@ -41,23 +39,26 @@ mod plugin;
 mod query;
 #[cfg(feature = "render")]
 mod render;
+mod schedule;
 mod terrain;
+#[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
+mod tiles;
 
-pub use explosion::Explosion;
+pub use edit::{Explosion, ExplosionError, ExplosionFailed, TerrainEdited};
 #[cfg(feature = "gizmos")]
 pub use gizmos::TerrainGizmos;
 #[cfg(feature = "levels")]
 pub use level::{
     Level, LevelFailed, LevelLoadError, LevelLoaded, LevelLoader, LevelLoaderSettings, TerrainLevel,
 };
-pub use outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
 pub use piece::{InheritOnPieces, TerrainPiece};
-pub use plugin::{DestructiblePlugin, DestructibleSystems};
+pub use plugin::DestructiblePlugin;
 pub use query::{TerrainHit, TerrainMovement, TerrainQuery};
 #[cfg(feature = "render")]
 pub use render::{
     Backdrop, MaterialLook, MeshLayer, Pattern, Picture, Rim, TerrainLook, TerrainMesh,
 };
+pub use schedule::DestructibleSystems;
 pub use terrain::Terrain;
 pub use terrain_core;
 

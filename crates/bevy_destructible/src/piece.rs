@@ -4,7 +4,7 @@ use std::any::TypeId;
 
 use bevy::prelude::*;
 
-use crate::Terrain;
+use crate::terrain::Terrain;
 
 /// Marks a [`Terrain`] that an explosion split off another, under
 /// [`LoosePieces::Split`](terrain_core::LoosePieces::Split).
@@ -17,6 +17,7 @@ use crate::Terrain;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::piece"]
 pub struct TerrainPiece {
     /// The terrain that it came from, which may be a piece too and may have been despawned since.
     #[entities]
@@ -40,7 +41,7 @@ impl InheritOnPieces for App {
 }
 
 #[derive(Resource)]
-pub(crate) struct InheritedComponents(Vec<TypeId>);
+struct InheritedComponents(Vec<TypeId>);
 
 impl Default for InheritedComponents {
     fn default() -> Self {
@@ -71,5 +72,13 @@ pub(crate) fn fill_piece(entity: Entity, parent: Entity, terrain: Terrain) -> im
             // `Terrain` requires a look, but a piece of undrawn terrain must not be drawn.
             entity.insert(terrain).remove_by_ids(&absent).insert(TerrainPiece { parent });
         }
+    }
+}
+
+pub(crate) struct PiecePlugin;
+
+impl Plugin for PiecePlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<TerrainPiece>().init_resource::<InheritedComponents>();
     }
 }

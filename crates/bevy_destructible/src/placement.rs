@@ -9,6 +9,15 @@ use bevy::math::{DAffine2, DAffine3, DVec2};
 use bevy::prelude::*;
 use terrain_core::{Affine, Bounds, Point};
 
+/// The entity and then its ancestors. It ends even if they make a cycle.
+pub(crate) fn lineage(
+    entity: Entity,
+    parent: impl Fn(Entity) -> Option<Entity>,
+) -> impl Iterator<Item = Entity> {
+    const MAX_DEPTH: usize = 4096;
+    std::iter::successors(Some(entity), move |&node| parent(node)).take(MAX_DEPTH)
+}
+
 /// Finds the up-to-date [`Placement`] of entities. Reads `Transform` and `ChildOf`.
 #[derive(SystemParam)]
 pub(crate) struct Placements<'w, 's> {
@@ -16,26 +25,17 @@ pub(crate) struct Placements<'w, 's> {
 }
 
 impl Placements<'_, '_> {
-    /// More ancestors than this can only be a cycle.
-    const MAX_DEPTH: usize = 4096;
-
     /// The placement of `entity`, or `None` if its transform is not finite or flattens it.
     pub(crate) fn get(&self, entity: Entity) -> Option<Placement> {
-        let mut world_from_local = DAffine3::IDENTITY;
-        let mut next = Some(entity);
-        for _ in 0..Self::MAX_DEPTH {
-            let Some((transform, child_of)) = next.and_then(|node| self.nodes.get(node).ok())
-            else {
-                return Placement::seen_along_z(world_from_local);
-            };
-            world_from_local = DAffine3::from_scale_rotation_translation(
+        let parent = |node| Some(self.nodes.get(node).ok()?.1?.parent());
+        let nodes = lineage(entity, parent).filter_map(|node| self.nodes.get(node).ok());
+        Placement::seen_along_z(nodes.fold(DAffine3::IDENTITY, |below, (transform, _)| {
+            DAffine3::from_scale_rotation_translation(
                 transform.scale.as_dvec3(),
                 transform.rotation.as_dquat().normalize(),
                 transform.translation.as_dvec3(),
-            ) * world_from_local;
-            next = child_of.map(ChildOf::parent);
-        }
-        None
+            ) * below
+        }))
     }
 }
 
@@ -104,7 +104,7 @@ impl Placement {
     }
 }
 
-fn map_bounds(Bounds { min, max }: Bounds, map: impl Fn(Point) -> Point) -> Bounds {
-    Bounds::new(map(min), map(max))
-        .union(Bounds::new(map(Point::new(min.x, max.y)), map(Point::new(max.x, min.y))))
+fn map_bounds(bounds: Bounds, map: impl Fn(Point) -> Point) -> Bounds {
+    let [a, b, c, d] = bounds.corners().map(map);
+    Bounds::new(a, c).union(Bounds::new(d, b))
 }

@@ -17,7 +17,7 @@ use terrain_core::{Brush, Error};
 /// feature it survives Bevy's world serialization.
 #[derive(Component, Clone, Debug, Default, PartialEq, Deref, DerefMut, Reflect)]
 #[require(Transform)]
-#[cfg_attr(feature = "render", require(Visibility, crate::TerrainLook))]
+#[cfg_attr(feature = "render", require(Visibility, crate::render::TerrainLook))]
 #[reflect(opaque)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -26,6 +26,7 @@ use terrain_core::{Brush, Error};
     serde(transparent),
     reflect(Serialize, Deserialize)
 )]
+#[type_path = "bevy_destructible::terrain"]
 pub struct Terrain(pub terrain_core::Terrain);
 
 impl Terrain {
@@ -71,3 +72,19 @@ impl From<terrain_core::Terrain> for Terrain {
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[require(Terrain)]
 pub(crate) struct AwaitingLevel;
+
+/// The terrain of this entity has been replaced by a level.
+#[cfg(any(feature = "levels", feature = "render"))]
+#[derive(Message)]
+#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only drawing listens"))]
+pub(crate) struct TerrainReplaced(pub Entity);
+
+pub(crate) struct TerrainPlugin;
+
+impl Plugin for TerrainPlugin {
+    fn build(&self, app: &mut App) {
+        app.register_type::<Terrain>();
+        #[cfg(any(feature = "levels", feature = "render"))]
+        app.add_message::<TerrainReplaced>();
+    }
+}

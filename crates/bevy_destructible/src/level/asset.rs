@@ -7,7 +7,7 @@ use terrain_core::{LevelSettings, LevelWarning, MaterialId};
 
 use super::decode::{Format, Rgba};
 use super::{LevelLoadError, LevelLoaderSettings};
-use crate::Terrain;
+use crate::terrain::Terrain;
 
 /// An untouched terrain, with the picture or the colours that it came with.
 ///
@@ -23,6 +23,7 @@ use crate::Terrain;
 /// ```
 #[derive(Asset, TypePath, Debug)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::level::asset"]
 pub struct Level {
     /// The solid.
     pub terrain: Terrain,

@@ -8,7 +8,7 @@ use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
 
 use super::decode::Rgba;
 use super::{Level, LevelLoaded, TerrainLevel};
-use crate::{Picture, TerrainLook};
+use crate::render::{Picture, TerrainLook};
 
 /// The longest side of a texture that desktop GPUs take.
 const MAX_TEXTURE_SIDE: u32 = 16_384;

@@ -7,8 +7,7 @@ use bevy::prelude::*;
 use terrain_core::{Hardness, MaterialId};
 
 use super::{Level, LevelLoadError};
-use crate::Terrain;
-use crate::terrain::AwaitingLevel;
+use crate::terrain::{AwaitingLevel, Terrain, TerrainReplaced};
 
 /// Fills this entity's [`Terrain`] from a [`Level`], and draws it with the level's picture or colours.
 ///
@@ -30,6 +29,7 @@ use crate::terrain::AwaitingLevel;
 #[require(Terrain, Progress)]
 #[component(on_remove = stop_waiting)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_destructible::level::spawn"]
 pub struct TerrainLevel(pub Handle<Level>);
 
 /// A [`TerrainLevel`]'s terrain has been filled, or filled again.
@@ -79,6 +79,7 @@ pub(super) fn spawn_levels(
     mut terrains: Query<(Entity, Ref<TerrainLevel>, &mut Progress, &mut Terrain)>,
     mut events: MessageReader<AssetEvent<Level>>,
     mut loaded: MessageWriter<LevelLoaded>,
+    mut replaced: MessageWriter<TerrainReplaced>,
     mut failed: MessageWriter<LevelFailed>,
     levels: Res<Assets<Level>>,
     server: Res<AssetServer>,
@@ -96,6 +97,7 @@ pub(super) fn spawn_levels(
             progress.fill(&mut terrain, level);
             commands.entity(entity).try_remove::<AwaitingLevel>();
             loaded.write(LevelLoaded { terrain: entity });
+            replaced.write(TerrainReplaced(entity));
         } else if progress.stage != Stage::Failed
             && let Some(error) = failure(&source.0, &server)
         {

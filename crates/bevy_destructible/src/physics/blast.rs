@@ -4,8 +4,9 @@ use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use terrain_core::Action;
 
-use super::TerrainPhysicsSettings;
-use crate::{DestructibleSystems, Explosion};
+use super::{BlastPush, TerrainPhysicsSettings};
+use crate::edit::Explosion;
+use crate::schedule::EditStep;
 
 /// Pushes dynamic bodies away from a point. Write one for a push that differs from the
 /// [`BlastPush`], or for one with no crater.
@@ -15,6 +16,7 @@ use crate::{DestructibleSystems, Explosion};
 /// but a body more than `reach` across gains less in proportion. One that is not finite does nothing.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Reflect)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::physics::blast"]
 pub struct Shockwave {
     /// Where it starts, in world space.
     pub center: Vec2,
@@ -49,35 +51,19 @@ impl Shockwave {
     }
 }
 
-/// The [`Shockwave`] of every [`Explosion`] that carves a circle. Cuts of other shapes push nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-#[non_exhaustive]
-pub struct BlastPush {
-    /// The speed, in radii a second. 4 by default; 0 turns pushes off.
-    pub strength: f32,
-    /// The reach, in radii. 2 by default.
-    pub reach: f32,
-    /// Whether all dynamic bodies are pushed, and not only pieces. Off by default.
-    pub all_bodies: bool,
-    /// Whether ground shields bodies. On by default.
-    pub shielded: bool,
-}
-
-impl Default for BlastPush {
-    fn default() -> Self {
-        Self { strength: 4.0, reach: 2.0, all_bodies: false, shielded: true }
-    }
-}
-
 /// The shockwaves for the next step, each with whether it pushes only pieces.
 #[derive(Resource, Default)]
 pub(super) struct Blasts(pub(super) Vec<(Shockwave, bool)>);
 
 /// Blasts are read where explosions are applied, which may be another schedule than the engine's,
 /// so that none pushes before its crater and its pieces exist.
-pub(crate) fn build(app: &mut App, edit_schedule: InternedScheduleLabel) {
-    let collect = collect.run_if(resource_exists::<Blasts>);
-    app.add_systems(edit_schedule, collect.in_set(DestructibleSystems::Edit));
+pub(crate) struct BlastPlugin(pub InternedScheduleLabel);
+
+impl Plugin for BlastPlugin {
+    fn build(&self, app: &mut App) {
+        let collect = collect.run_if(resource_exists::<Blasts>);
+        app.add_systems(self.0, collect.in_set(EditStep::After));
+    }
 }
 
 fn collect(

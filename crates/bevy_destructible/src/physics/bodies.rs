@@ -6,11 +6,12 @@ use bevy::prelude::*;
 use terrain_core::{Affine, TerrainGroup};
 
 use super::blast::Blasts;
-use super::colliders::Tracked;
-use super::engine::{Engine, Nudge, Solid};
-use super::frame::overlap;
+use super::engine::{BodyPart, Engine, Nudge};
+use super::shapes::overlap;
+use super::tracked::Tracked;
 use super::{Shockwave, TerrainPhysicsSettings};
-use crate::{Terrain, TerrainPiece};
+use crate::piece::TerrainPiece;
+use crate::terrain::Terrain;
 
 pub(super) fn disturb<E: Engine>(world: &mut World) {
     let disturbed = std::mem::take(&mut world.resource_mut::<Tracked<E>>().disturbed);
@@ -21,7 +22,7 @@ pub(super) fn disturb<E: Engine>(world: &mut World) {
         return;
     }
     let margin = E::length_unit(world) * 0.05;
-    let bodies = whole_bodies(E::solids(world, !is_quiet));
+    let bodies = whole_bodies(E::body_parts(world, !is_quiet));
 
     let tracked = world.resource::<Tracked<E>>().terrains.iter();
     let ground: Vec<Ground<E>> = tracked
@@ -64,21 +65,21 @@ pub(super) fn disturb<E: Engine>(world: &mut World) {
 type Ground<'a, E> = (&'a terrain_core::Terrain, Affine, &'a <E as Engine>::Options);
 
 /// One solid for each body, with the largest core. A small part may rightly sink in past its middle.
-fn whole_bodies<E: Engine>(solids: Vec<Solid<E>>) -> impl Iterator<Item = Solid<E>> {
-    let mut bodies = BTreeMap::<Entity, Solid<E>>::new();
-    let radius = |solid: &Solid<E>| solid.core.map(|(_, radius)| radius);
-    for mut solid in solids {
+fn whole_bodies<E: Engine>(body_parts: Vec<BodyPart<E>>) -> impl Iterator<Item = BodyPart<E>> {
+    let mut bodies = BTreeMap::<Entity, BodyPart<E>>::new();
+    let radius = |solid: &BodyPart<E>| solid.core.map(|(_, radius)| radius);
+    for mut solid in body_parts {
         if let Some(other) = bodies.remove(&solid.body) {
             let bounds = solid.bounds.union(other.bounds);
             solid =
-                Solid { bounds, ..if radius(&other) >= radius(&solid) { other } else { solid } };
+                BodyPart { bounds, ..if radius(&other) >= radius(&solid) { other } else { solid } };
         }
         bodies.insert(solid.body, solid);
     }
     bodies.into_values()
 }
 
-fn kick<E: Engine>(wave: &Shockwave, body: &Solid<E>, ground: &TerrainGroup) -> Option<Vec2> {
+fn kick<E: Engine>(wave: &Shockwave, body: &BodyPart<E>, ground: &TerrainGroup) -> Option<Vec2> {
     let kick = wave.kick(body.bounds, body.bounds.center())?;
     let from = body.core.map_or(body.bounds.center(), |(center, _)| center);
     // A shell that bursts on bedrock may be a little way into it, so the ray stops short.

@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use terrain_core::{Bounds, MaterialId, Point, Tile};
+use terrain_core::{MaterialId, Point, Tile};
 
-use super::engine::{Engine, Geometry};
-use super::frame::Frame;
-use super::pieces::{self, Motion};
-use super::tiles::Tiles;
+use super::engine::Engine;
+use super::motion::Motion;
+use super::pieces;
+use super::shapes::{ColliderShape, Frame, TileShapes};
+use super::tracked::{Carrier, Colliders, Surveyed, Tracked, lineage};
 use super::{NoColliders, TerrainPhysics};
-use crate::Terrain;
-use crate::placement::{Placement, Placements};
+use crate::placement::Placements;
+use crate::terrain::Terrain;
 
 /// Marks a collider of a terrain. Look up either entity of a contact to trace it.
 ///
@@ -21,6 +22,7 @@ use crate::placement::{Placement, Placements};
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::physics::colliders"]
 pub struct TerrainCollider {
     /// The terrain or piece that it belongs to.
     #[entities]
@@ -32,63 +34,6 @@ pub struct TerrainCollider {
 
 fn ground() -> MaterialId {
     MaterialId::GROUND
-}
-
-/// Every terrain that has colliders.
-#[derive(Resource)]
-pub(super) struct Tracked<E: Engine> {
-    pub(super) terrains: BTreeMap<Entity, Colliders<E>>,
-    /// Where colliders changed since the last physics step, in world space.
-    pub(super) disturbed: Vec<Rect>,
-    /// The box around all ground that there has been.
-    pub(super) ground: Rect,
-}
-
-impl<E: Engine> Default for Tracked<E> {
-    fn default() -> Self {
-        Self { terrains: BTreeMap::new(), disturbed: Vec::new(), ground: Rect::EMPTY }
-    }
-}
-
-/// The rigid body that a terrain is, or is a descendant of.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Carrier {
-    pub(super) body: Entity,
-    pub(super) dynamic: bool,
-}
-
-impl Carrier {
-    pub(super) fn of<E: Engine>(world: &World, entity: Entity) -> Option<Self> {
-        lineage(world, entity)
-            .find_map(|node| Some(Self { body: node.id(), dynamic: E::is_dynamic(node)? }))
-    }
-}
-
-/// The entity and then its ancestors.
-fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = EntityRef<'_>> {
-    let parent = |node: &EntityRef| world.get_entity(node.get::<ChildOf>()?.parent()).ok();
-    std::iter::successors(world.get_entity(entity).ok(), parent).take(4096)
-}
-
-/// The colliders of one terrain.
-pub(super) struct Colliders<E: Engine> {
-    pub(super) placement: Placement,
-    pub(super) carrier: Option<Carrier>,
-    pub(super) options: E::Options,
-    /// In the terrain's space. `None` unless it is dynamic.
-    pub(super) center_of_mass: Option<Point>,
-    frame: Frame,
-    pub(super) bounds: Option<Bounds>,
-    physics: TerrainPhysics,
-    tiles: Tiles,
-    entities: BTreeMap<(Tile, MaterialId), (Entity, Geometry)>,
-}
-
-/// A terrain that should have colliders.
-pub(super) struct Surveyed {
-    pub(super) entity: Entity,
-    pub(super) placement: Placement,
-    pub(super) changed: bool,
 }
 
 pub(super) fn survey(
@@ -166,7 +111,7 @@ fn follow<E: Engine>(
                 frame,
                 bounds: None,
                 physics: physics.clone(),
-                tiles: Tiles::default(),
+                tiles: TileShapes::default(),
                 entities: BTreeMap::new(),
             }
         }
@@ -192,14 +137,6 @@ fn follow<E: Engine>(
 }
 
 impl<E: Engine> Colliders<E> {
-    pub(super) fn is_dynamic(&self) -> bool {
-        self.carrier.is_some_and(|carrier| carrier.dynamic)
-    }
-
-    fn world_bounds(&self) -> Option<Rect> {
-        self.bounds.map(|bounds| self.frame.world_bounds(bounds))
-    }
-
     fn despawn(self, world: &mut World, disturbed: &mut Vec<Rect>) {
         disturbed.extend(self.world_bounds());
         for (entity, _) in self.entities.into_values() {
@@ -249,7 +186,7 @@ impl<E: Engine> Colliders<E> {
                     None => self.spawn(world, entity, material),
                 };
                 if let Ok(mut collider) = world.get_entity_mut(collider) {
-                    E::set_geometry(&mut collider, &geometry);
+                    E::set_shape(&mut collider, &geometry);
                 }
                 self.entities.insert((tile, material), (collider, geometry));
             }
@@ -277,7 +214,7 @@ impl<E: Engine> Colliders<E> {
     fn move_center_of_mass(&mut self, world: &mut World, body: Entity, released: Option<Motion>) {
         let (mut mass, mut moment) = (0.0, DVec2::ZERO);
         for (&(_, material), (_, geometry)) in &self.entities {
-            let Geometry::Parts(parts) = geometry else { continue };
+            let ColliderShape::Parts(parts) = geometry else { continue };
             for part in parts {
                 let weight = f64::from(part.area * self.physics.of(material).density());
                 (mass, moment) = (mass + weight, moment + part.centroid.as_dvec2() * weight);

@@ -1,34 +1,9 @@
-//! All that is asked of a physics engine, and the systems that every engine gets.
+//! All that is asked of a physics engine.
 
-use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
-use super::outline::Side;
 use super::settings::MaterialPhysics;
-use super::{
-    NoColliders, PieceRemoved, Shockwave, TerrainCollider, TerrainPhysics, TerrainPhysicsSettings,
-    blast, bodies, colliders, pieces,
-};
-use crate::{DestructibleSystems, InheritOnPieces};
-
-/// The steps that come before each physics step, in the engine's schedule.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TerrainPhysicsSystems {
-    /// Pieces become bodies or are removed, and colliders follow edits. Before the engine reads
-    /// its components.
-    Colliders,
-    /// Bodies are woken, lifted out of ground and pushed by blasts. After the engine has read its
-    /// components.
-    Bodies,
-}
-
-/// The shape of one collider, in its body's frame. It is never empty.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) enum Geometry {
-    Outline(Vec<Side>),
-    Parts(Vec<super::convex::Part>),
-}
+use super::shapes::ColliderShape;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Velocity {
@@ -38,7 +13,7 @@ pub(super) struct Velocity {
 }
 
 /// A solid collider of a dynamic body, in world space.
-pub(super) struct Solid<E: Engine> {
+pub(super) struct BodyPart<E: Engine> {
     pub(super) body: Entity,
     pub(super) bounds: Rect,
     /// A large circle inside the shape, if it has an inside.
@@ -86,32 +61,10 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
         material: MaterialPhysics,
     );
     /// Gives a collider its shape, keeping its contacts if it had one.
-    fn set_geometry(collider: &mut EntityWorldMut, geometry: &Geometry);
+    fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape);
 
-    fn solids(world: &mut World, include_sleeping: bool) -> Vec<Solid<Self>>;
+    fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>>;
     fn nudge(world: &mut World, body: Entity, nudge: Nudge);
-}
-
-pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
-    use TerrainPhysicsSystems::{Bodies, Colliders};
-
-    let colliders = colliders::survey.pipe(pieces::cull::<E>).pipe(colliders::follow_terrains::<E>);
-    app.register_type::<TerrainCollider>()
-        .register_type::<TerrainPhysics>()
-        .register_type::<NoColliders>()
-        .register_type::<TerrainPhysicsSettings>()
-        .add_message::<Shockwave>()
-        .add_message::<PieceRemoved>()
-        .init_resource::<TerrainPhysicsSettings>()
-        .init_resource::<colliders::Tracked<E>>()
-        .init_resource::<blast::Blasts>()
-        .inherit_on_pieces::<TerrainPhysics>()
-        .inherit_on_pieces::<NoColliders>()
-        .add_observer(colliders::despawn_with_terrain::<E>)
-        .add_observer(pieces::note_parent_motion::<E>)
-        .configure_sets(schedule, (Colliders, Bodies).chain().after(DestructibleSystems::Edit))
-        .add_systems(schedule, colliders.in_set(Colliders))
-        .add_systems(schedule, bodies::disturb::<E>.in_set(Bodies));
 }
 
 /// Makes a collider's component equal to its terrain's, present or not.

@@ -9,28 +9,25 @@
 //! solid, but both engines catch on the seams between them. A body that ends up inside an outline
 //! is lifted out instead. Dynamic terrain is made of exact convex parts.
 
-#[cfg(feature = "avian2d")]
-mod avian;
 mod blast;
 mod bodies;
 mod colliders;
-mod convex;
 mod engine;
-mod frame;
-mod outline;
+mod engines;
+mod motion;
 mod pieces;
-#[cfg(feature = "rapier2d")]
-mod rapier;
 mod settings;
-mod tiles;
+mod shapes;
+mod tracked;
+mod wiring;
 
-#[cfg(feature = "avian2d")]
-pub use avian::TerrainAvianPlugin;
-pub(crate) use blast::build;
-pub use blast::{BlastPush, Shockwave};
+pub(crate) use blast::BlastPlugin;
+pub use blast::Shockwave;
 pub use colliders::TerrainCollider;
-pub use engine::TerrainPhysicsSystems;
-pub use pieces::{PieceRemoved, RemovalCause};
+#[cfg(feature = "avian2d")]
+pub use engines::avian::TerrainAvianPlugin;
 #[cfg(feature = "rapier2d")]
-pub use rapier::TerrainRapierPlugin;
-pub use settings::{NoColliders, TerrainPhysics, TerrainPhysicsSettings};
+pub use engines::rapier::TerrainRapierPlugin;
+pub use pieces::{PieceRemoved, RemovalCause};
+pub use settings::{BlastPush, NoColliders, TerrainPhysics, TerrainPhysicsSettings};
+pub use wiring::TerrainPhysicsSystems;

@@ -1,16 +1,16 @@
 //! Turns pieces into dynamic bodies, and keeps their number bounded.
 
-use bevy::ecs::world::DeferredWorld;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use terrain_core::Point;
 
 use super::TerrainPhysicsSettings;
-use super::colliders::{Carrier, Surveyed, Tracked};
-use super::engine::{Engine, Velocity};
-use super::frame::{Frame, overlap};
+use super::engine::Engine;
+use super::motion::Motion;
+use super::shapes::{Frame, overlap};
+use super::tracked::{Carrier, Surveyed, Tracked, lineage};
+use crate::piece::TerrainPiece;
 use crate::placement::Placement;
-use crate::{Terrain, TerrainPiece};
+use crate::terrain::Terrain;
 
 /// A piece was despawned to keep within the [`TerrainPhysicsSettings`].
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -38,44 +38,6 @@ pub enum RemovalCause {
     LeftTheWorld,
 }
 
-/// How a terrain moves. On a piece that is not a body yet, how its parent moved when it broke off.
-#[derive(Component, Clone, Copy, Default)]
-pub(super) struct Motion {
-    pub(super) velocity: Velocity,
-    /// The point that has this velocity, in the terrain's space, which its pieces share.
-    pub(super) at: Point,
-}
-
-impl Motion {
-    pub(super) fn velocity_at(self, point: Point, placement: &Placement) -> Velocity {
-        let Velocity { linear, angular } = self.velocity;
-        let lever = placement.world_from_local.transform_vector2(DVec2::from(point - self.at));
-        Velocity { linear: linear + lever.as_vec2().perp() * angular, angular }
-    }
-
-    fn of<E: Engine>(world: &World, terrain: Entity) -> Option<Self> {
-        if let Some(&unreleased) = world.get::<Self>(terrain) {
-            return Some(unreleased);
-        }
-        let body = Carrier::of::<E>(world, terrain)?.body;
-        let center = || world.get_resource::<Tracked<E>>()?.terrains.get(&terrain)?.center_of_mass;
-        let origin = || {
-            let to_local = world.get::<GlobalTransform>(terrain)?.affine().inverse();
-            let origin =
-                to_local.transform_point3(world.get::<GlobalTransform>(body)?.translation());
-            origin.is_finite().then_some(origin.xy().into())
-        };
-        Some(Self { velocity: E::velocity(world.entity(body)), at: center().or_else(origin)? })
-    }
-}
-
-/// By the next physics step the parent may be gone.
-pub(super) fn note_parent_motion<E: Engine>(add: On<Add, TerrainPiece>, mut world: DeferredWorld) {
-    let parent = world.get::<TerrainPiece>(add.entity).map(|piece| piece.parent);
-    let motion = parent.and_then(|parent| Motion::of::<E>(&world, parent)).unwrap_or_default();
-    world.commands().entity(add.entity).try_insert(motion);
-}
-
 /// Makes a new piece a dynamic body, unless the game has made it a body already.
 pub(super) fn release<E: Engine>(
     world: &mut World,
@@ -90,12 +52,7 @@ pub(super) fn release<E: Engine>(
     // An engine writes a body's rotation back to its `Transform`. That is right only if any mirror
     // is along x and, for Rapier, if no parent is turned.
     let transform = world.get::<Transform>(entity).copied().unwrap_or_default();
-    let above = |node: &Entity| world.get::<ChildOf>(*node).map(ChildOf::parent);
-    let ancestors = || {
-        std::iter::successors(above(&entity), above)
-            .take(4096)
-            .filter_map(|node| world.get::<Transform>(node))
-    };
+    let ancestors = || lineage(world, entity).skip(1).filter_map(|node| node.get::<Transform>());
     let only_moves =
         |above: &Transform| above.scale == Vec3::ONE && above.rotation == Quat::IDENTITY;
     let stays = ancestors().all(only_moves) && Carrier::of::<E>(world, entity).is_none();

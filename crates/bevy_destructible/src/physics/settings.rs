@@ -5,8 +5,6 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use terrain_core::MaterialId;
 
-use super::BlastPush;
-
 /// Friction, restitution and density for the materials of the terrain that it is put on. Pieces
 /// inherit it.
 ///
@@ -21,11 +19,13 @@ use super::BlastPush;
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_destructible::physics::settings"]
 pub struct TerrainPhysics {
     materials: BTreeMap<u8, MaterialPhysics>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[type_path = "bevy_destructible::physics::settings"]
 pub(super) struct MaterialPhysics {
     pub(super) friction: Option<f32>,
     pub(super) restitution: Option<f32>,
@@ -78,6 +78,7 @@ fn checked(name: &str, value: f32, least: f32) -> Option<f32> {
 /// Leaves a terrain and its pieces out of physics, as for scenery.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_destructible::physics::settings"]
 pub struct NoColliders;
 
 /// Limits on falling pieces, and what explosions do to bodies. It may be changed at any time.
@@ -93,6 +94,7 @@ pub struct NoColliders;
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::physics::settings"]
 pub struct TerrainPhysicsSettings {
     /// How many pieces may be dynamic bodies at once. The smallest go first. 128 by default.
     pub max_pieces: usize,
@@ -120,5 +122,27 @@ impl Default for TerrainPhysicsSettings {
             blast: BlastPush::default(),
             lift_buried_bodies: true,
         }
+    }
+}
+
+/// The [`Shockwave`](super::Shockwave) of every [`Explosion`](crate::Explosion) that carves a circle.
+/// Cuts of other shapes push nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
+#[type_path = "bevy_destructible::physics::blast"]
+pub struct BlastPush {
+    /// The speed, in radii a second. 4 by default; 0 turns pushes off.
+    pub strength: f32,
+    /// The reach, in radii. 2 by default.
+    pub reach: f32,
+    /// Whether all dynamic bodies are pushed, and not only pieces. Off by default.
+    pub all_bodies: bool,
+    /// Whether ground shields bodies. On by default.
+    pub shielded: bool,
+}
+
+impl Default for BlastPush {
+    fn default() -> Self {
+        Self { strength: 4.0, reach: 2.0, all_bodies: false, shielded: true }
     }
 }

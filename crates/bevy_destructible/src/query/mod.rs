@@ -9,10 +9,10 @@ use bevy::prelude::*;
 use smallvec::SmallVec;
 use terrain_core::{Bounds, Character, MaterialId, TerrainGroup};
 
-use crate::Terrain;
+use crate::terrain::Terrain;
 pub use hit::{TerrainHit, TerrainMovement};
 use placed::Placed;
-pub(crate) use placed::build;
+pub(crate) use placed::QueryPlugin;
 
 /// Asks all terrains that match the filter `F`, in world space, and names the entity that it finds.
 ///

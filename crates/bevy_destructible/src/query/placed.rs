@@ -6,8 +6,8 @@
 use bevy::prelude::*;
 use terrain_core::Affine;
 
-use crate::Terrain;
 use crate::placement::Placements;
+use crate::terrain::Terrain;
 
 /// The map from a terrain to the world, unless its transform is flat or not finite.
 #[derive(Component, Clone, Copy, PartialEq)]
@@ -19,11 +19,15 @@ impl Placed {
     }
 }
 
-pub(crate) fn build(app: &mut App) {
-    app.add_observer(place_new_terrain).add_systems(FixedFirst, place_terrains).add_systems(
-        RunFixedMainLoop,
-        place_terrains.after(RunFixedMainLoopSystems::AfterFixedMainLoop),
-    );
+pub(crate) struct QueryPlugin;
+
+impl Plugin for QueryPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_observer(place_new_terrain).add_systems(FixedFirst, place_terrains).add_systems(
+            RunFixedMainLoop,
+            place_terrains.after(RunFixedMainLoopSystems::AfterFixedMainLoop),
+        );
+    }
 }
 
 /// A terrain may get its transform or its parent just after it is spawned.

@@ -2,8 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::Terrain;
-use crate::terrain::AwaitingLevel;
+use crate::terrain::{AwaitingLevel, Terrain, TerrainReplaced};
 
 /// Draws a darker copy of the untouched [`Terrain`] behind it, so that craters show a back wall,
 /// as in Worms. It is only a picture: nothing collides with it, and pieces do not inherit it.
@@ -13,6 +12,7 @@ use crate::terrain::AwaitingLevel;
 /// [`retake`](Self::retake).
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_destructible::render::backdrop"]
 pub struct Backdrop {
     /// Multiplies the terrain's colours.
     pub tint: Color,
@@ -37,13 +37,12 @@ impl Default for Backdrop {
     }
 }
 
-#[cfg(feature = "levels")]
 pub(super) fn retake_for_new_levels(
-    mut levels: MessageReader<crate::LevelLoaded>,
+    mut levels: MessageReader<TerrainReplaced>,
     mut backdrops: Query<&mut Backdrop>,
 ) {
-    for loaded in levels.read() {
-        if let Ok(mut backdrop) = backdrops.get_mut(loaded.terrain) {
+    for replaced in levels.read() {
+        if let Ok(mut backdrop) = backdrops.get_mut(replaced.0) {
             backdrop.retake();
         }
     }

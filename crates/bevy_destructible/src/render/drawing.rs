@@ -8,13 +8,13 @@ use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::transform::components::TransformTreeChanged;
 
-use super::geometry::{Geometry, Plan};
 use super::material_look::CustomMaterial;
 use super::mesh::{Genuine, Inherited, NewShapes};
+use super::meshing::{LayerShape, Plan};
 use super::shading::Shading;
-use super::tiles::{MeshStore, Tiles};
+use super::tiles::{MeshStore, TileMeshes};
 use super::{Backdrop, MeshLayer, TerrainLook, TerrainMesh};
-use crate::Terrain;
+use crate::terrain::Terrain;
 
 /// What is drawn for each terrain. It is kept off the terrains' entities, which can therefore be
 /// cloned, saved and despawned without regard to it.
@@ -23,8 +23,8 @@ pub(super) struct Drawings(EntityHashMap<Drawing>);
 
 #[derive(Default)]
 struct Drawing {
-    terrain: Tiles,
-    backdrop: Tiles,
+    terrain: TileMeshes,
+    backdrop: TileMeshes,
     has_backdrop: bool,
     inherited: Inherited,
     materials: HashMap<MeshLayer, LayerMaterial>,
@@ -183,7 +183,7 @@ impl Painter<'_, '_, '_> {
 }
 
 impl MeshStore for Painter<'_, '_, '_> {
-    fn show(&mut self, old: Option<Entity>, layer: MeshLayer, geometry: Geometry) -> Entity {
+    fn show(&mut self, old: Option<Entity>, layer: MeshLayer, geometry: LayerShape) -> Entity {
         let Output { commands, existing, new_shapes, meshes, .. } = &mut *self.output;
         let old = old.filter(|entity| existing.contains(*entity));
         let mut entity = match old {
@@ -192,11 +192,11 @@ impl MeshStore for Painter<'_, '_, '_> {
         };
         let id = entity.id();
         match geometry {
-            Geometry::Shape(shape, space) => {
+            LayerShape::Shape(shape, space) => {
                 new_shapes.0.push((id, space));
                 entity.queue_silenced(overwrite(*shape))
             }
-            Geometry::Mesh(mesh) => entity.queue_silenced(overwrite(Mesh2d(meshes.add(*mesh)))),
+            LayerShape::Mesh(mesh) => entity.queue_silenced(overwrite(Mesh2d(meshes.add(*mesh)))),
         };
         if old.is_none() {
             // With a `Transform`, propagation would overwrite the terrain's `GlobalTransform`.

@@ -22,6 +22,7 @@ use super::MaterialLook;
 /// ```
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_destructible::render::look"]
 pub struct TerrainLook {
     /// One picture over the whole terrain. It hides every material that has not been given a look
     /// with [`with_material`](Self::with_material).
@@ -181,6 +182,7 @@ impl TerrainLook {
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::render::look"]
 pub struct Picture {
     /// The image.
     pub image: Handle<Image>,
@@ -211,6 +213,7 @@ pub(super) fn texel(image: &Image, uv: Vec2) -> Option<Color> {
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::render::look"]
 pub struct Rim {
     /// The colour. Its alpha is how much it hides.
     pub color: Color,

@@ -10,6 +10,7 @@ use super::look::texel;
 /// own. All are fixed to the terrain, and move and turn with it.
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
+#[type_path = "bevy_destructible::render::material_look"]
 pub struct MaterialLook {
     /// The colour. It tints the texture, if there is one.
     pub color: Color,
@@ -111,6 +112,7 @@ impl From<Srgba> for MaterialLook {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq, Hash)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::render::material_look"]
 pub enum Pattern {
     /// None.
     #[default]

@@ -6,9 +6,9 @@
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
-use terrain_core::MaterialId;
 
-use super::shapes::TileSpace;
+use super::layer::MeshLayer;
+use super::meshing::TileSpace;
 
 /// Marks an entity that draws one layer of one tile of a terrain. Its `Mesh2d` is in the terrain's
 /// own space.
@@ -18,6 +18,7 @@ use super::shapes::TileSpace;
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::render::mesh"]
 pub struct TerrainMesh {
     /// The terrain that is drawn.
     #[entities]
@@ -25,28 +26,6 @@ pub struct TerrainMesh {
     /// What of it is drawn.
     #[reflect(ignore, clone, default = "MeshLayer::unknown")]
     pub layer: MeshLayer,
-}
-
-/// What a [`TerrainMesh`] draws, from back to front.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum MeshLayer {
-    /// One material of the [`Backdrop`](crate::Backdrop).
-    Backdrop(MaterialId),
-    /// One material of the terrain.
-    Fill(MaterialId),
-    /// The [`band`](crate::TerrainLook::band).
-    Band,
-    /// The [`scorch`](crate::TerrainLook::scorch).
-    Scorch,
-    /// The [`outline`](crate::TerrainLook::outline).
-    Outline,
-}
-
-impl MeshLayer {
-    fn unknown() -> Self {
-        Self::Fill(MaterialId::AIR)
-    }
 }
 
 /// Tells the plugin's own mesh entities from copies: it is neither cloned nor reflected.

@@ -50,6 +50,7 @@ fn style_of(pattern: Pattern) -> Option<&'static str> {
 /// The uniforms are all four wide, as WebGL2 wants their size to be a multiple of 16 bytes.
 #[derive(Asset, AsBindGroup, TypePath, Clone, Debug, Default, PartialEq)]
 #[bind_group_data(Variant)]
+#[type_path = "bevy_destructible::render::shading"]
 pub(super) struct Shading {
     #[uniform(0)]
     color: Vec4,

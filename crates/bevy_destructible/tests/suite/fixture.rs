@@ -44,6 +44,8 @@ pub trait TestApp {
     fn terrain_mut(&mut self, entity: Entity) -> Mut<'_, Terrain>;
     /// Removes and returns the messages of one type.
     fn take<M: Message>(&mut self) -> Vec<M>;
+    /// Runs frames until `is_done`, for what happens on other threads.
+    fn run_until(&mut self, is_done: impl FnMut(&mut App) -> bool);
 }
 
 impl TestApp for App {
@@ -67,6 +69,16 @@ impl TestApp for App {
     fn take<M: Message>(&mut self) -> Vec<M> {
         self.world_mut().resource_mut::<Messages<M>>().drain().collect()
     }
+
+    fn run_until(&mut self, mut is_done: impl FnMut(&mut App) -> bool) {
+        let start = std::time::Instant::now();
+        self.update();
+        while !is_done(self) {
+            assert!(start.elapsed().as_secs() < 60, "it never happened");
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            self.update();
+        }
+    }
 }
 
 #[cfg(feature = "render")]
@@ -82,8 +94,17 @@ mod drawn {
 
     /// An app with all that meshes need, but no GPU and no `DestructiblePlugin` yet.
     pub fn app_with_meshes() -> App {
+        app_with_assets("assets")
+    }
+
+    /// The same, with this asset folder.
+    pub fn app_with_assets(folder: &str) -> App {
         let mut app = App::new();
-        let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
+        let assets = AssetPlugin {
+            file_path: folder.into(),
+            watch_for_changes_override: Some(false),
+            ..default()
+        };
         app.add_plugins((MinimalPlugins, TransformPlugin, assets, MeshPlugin, VisibilityPlugin))
             .init_asset::<ColorMaterial>();
         app

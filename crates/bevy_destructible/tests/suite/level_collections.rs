@@ -11,16 +11,17 @@ fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// The files of a public test suite, each with its last numbers from `expected.tsv`. There are
-/// none unless the suites lie beside the repository.
+/// The files of a public test suite, each with its last numbers from `expected.tsv`.
 fn suite(name: &str) -> Vec<(PathBuf, Vec<f64>)> {
     let folder = repository().join("../shared/images").join(name);
-    let table = std::fs::read_to_string(folder.join("expected.tsv")).unwrap_or_default();
+    let table = std::fs::read_to_string(folder.join("expected.tsv")).expect("the suite is there");
     let row = |line: &str| {
         let mut cells = line.split('\t');
         (folder.join(cells.next().unwrap()), cells.map(|cell| cell.parse().unwrap()).collect())
     };
-    table.lines().skip(1).map(row).collect()
+    let files: Vec<_> = table.lines().skip(1).map(row).collect();
+    assert!(!files.is_empty(), "{folder:?} lists no files");
+    files
 }
 
 fn load(path: &Path, settings: &LevelLoaderSettings) -> Terrain {
@@ -30,7 +31,8 @@ fn load(path: &Path, settings: &LevelLoaderSettings) -> Terrain {
 }
 
 #[test]
-fn png_files_of_every_kind_have_their_solid_pixels() {
+#[ignore = "needs the public test files in ../shared/images"]
+fn public_png_files_of_every_kind_have_their_solid_pixels() {
     for (path, numbers) in suite("pngsuite") {
         let (area, expected) = (load(&path, &LevelLoaderSettings::default()).area(), numbers[2]);
         assert!((area - expected).abs() <= 0.01 * expected, "{path:?}: {area} for {expected}");
@@ -39,7 +41,8 @@ fn png_files_of_every_kind_have_their_solid_pixels() {
 
 #[cfg(feature = "svg")]
 #[test]
-fn svg_files_have_the_area_of_their_reference_renders() {
+#[ignore = "needs the public test files in ../shared/images"]
+fn public_svg_files_have_the_area_of_their_reference_renders() {
     for (path, numbers) in suite("svg") {
         let (area, expected) = (load(&path, &LevelLoaderSettings::default()).area(), numbers[0]);
         let allowed = (0.01 * expected).max(60.0);
@@ -57,9 +60,7 @@ fn our_png_level_is_true_to_its_files_and_survives_blasts() {
 #[test]
 #[ignore = "needs MAPS to name a folder of */map.png, each with an optional mask.png"]
 fn other_games_maps_are_true_to_their_files_and_survive_blasts() {
-    let Some(folder) = std::env::var_os("MAPS") else {
-        return println!("skipped: MAPS is not set");
-    };
+    let folder = std::env::var_os("MAPS").expect("MAPS names a folder");
     let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let mut maps: Vec<_> = entries.filter(|map| map.join("map.png").is_file()).collect();
     maps.sort();

@@ -14,7 +14,11 @@ mod pieces;
 #[cfg(feature = "render")]
 mod pixels;
 mod queries;
+#[cfg(all(feature = "render", feature = "levels", feature = "serde", feature = "gizmos"))]
+mod released;
 #[cfg(feature = "render")]
 mod rims;
+#[cfg(all(feature = "render", feature = "serde"))]
+mod saves;
 mod saving;
 mod scheduling;

@@ -28,9 +28,9 @@ fn clone_is_drawn_once_and_is_edited_apart_from_the_original() {
 #[cfg(all(feature = "render", feature = "serde"))]
 #[test]
 fn world_round_trip_keeps_terrains_pieces_looks_and_backdrops() {
-    use bevy::world_serialization::serde::WorldDeserializer;
     use bevy_destructible::TerrainMesh;
-    use serde::de::DeserializeSeed;
+
+    use crate::saves::{Format, load, save};
 
     let mut app = drawing_app();
     app.register_type::<Transform>();
@@ -43,22 +43,10 @@ fn world_round_trip_keeps_terrains_pieces_looks_and_backdrops() {
     let piece = app.take::<TerrainEdited>()[0].pieces[0];
 
     // The mesh entities are saved too, as in a game that saves everything.
-    let mut everything = app.world_mut().query_filtered::<Entity, With<GlobalTransform>>();
-    let registry = app.world().resource::<AppTypeRegistry>().clone();
-    let text = DynamicWorldBuilder::from_world(app.world(), &registry.read())
-        .extract_entities(everything.iter(app.world()))
-        .build()
-        .serialize(&registry.read())
-        .unwrap();
-
+    let saved = save::<With<GlobalTransform>>(&mut app, Format::Ron);
     let mut other = drawing_app();
     other.register_type::<Transform>().spawn(());
-    let mut assets = other.world().resource::<AssetServer>().clone();
-    let saved = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets }
-        .deserialize(&mut ron::Deserializer::from_str(&text).unwrap())
-        .unwrap();
-    let mut entities = default();
-    saved.write_to_world(other.world_mut(), &mut entities).unwrap();
+    let entities = load(&mut other, &saved, Format::Ron);
 
     for app in [&mut app, &mut other] {
         app.explode(Explosion::new(Vec2::new(100.0, 40.0), 17.0));

@@ -1,5 +1,6 @@
-//! From an index's edges to closed shapes: sections, rings and polygons.
+//! From an index's edges to longer shapes: sections, chains, rings and polygons.
 
+mod chains;
 mod polygons;
 mod rings;
 mod section;

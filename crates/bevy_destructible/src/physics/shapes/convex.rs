@@ -15,15 +15,15 @@ type Mesh = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
 /// A strictly convex polygon with an area.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Part {
-    pub(super) centroid: Vec2,
+pub(in crate::physics) struct Part {
+    pub(in crate::physics) centroid: Vec2,
     /// Counter-clockwise, relative to the centroid, which keeps them precise far from the origin.
-    pub(super) corners: Vec<Vec2>,
-    pub(super) area: f32,
+    pub(in crate::physics) corners: Vec<Vec2>,
+    pub(in crate::physics) area: f32,
 }
 
 /// The parts of the area that `rings` wind around. The rings must not cross.
-pub(super) fn parts(rings: &[Vec<Point>], frame: &Frame) -> Vec<Part> {
+pub(in crate::physics) fn parts(rings: &[Vec<Point>], frame: &Frame) -> Vec<Part> {
     let Some((mesh, filled)) = triangulate(rings) else { return Vec::new() };
     let stretched =
         |polygon: Vec<Point>| polygon.into_iter().map(|corner| frame.stretched(corner)).collect();

@@ -15,7 +15,7 @@ mod scorch;
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, Mesh, PrimitiveTopology};
 use smallvec::SmallVec;
-use terrain_core::{Bounds, Edge, MaterialId, Point};
+use terrain_core::{Bounds, Edge, Point};
 
 pub(super) use band::band;
 use bins::Bins;
@@ -37,7 +37,7 @@ pub(super) struct Surfaces {
 impl Surfaces {
     /// Indexes those of `edges` that face air, for rims about `width` wide.
     pub(super) fn new(edges: &[Edge], width: f64, step: f64) -> Self {
-        let edges: Vec<Edge> = edges.iter().filter(|edge| is_surface(edge)).copied().collect();
+        let edges: Vec<Edge> = edges.iter().filter(|edge| edge.is_surface()).copied().collect();
         let boxes = edges.iter().map(|edge| Bounds::new(edge.a, edge.b)).collect();
         Self { edges, bins: Bins::new(boxes, width), slack: step / 1024.0 }
     }
@@ -81,10 +81,6 @@ impl Surfaces {
             parts.push(polygon);
         }
     }
-}
-
-pub(super) fn is_surface(edge: &Edge) -> bool {
-    edge.right == MaterialId::AIR
 }
 
 /// A convex part of a rim, which starts on the solid side of a surface.

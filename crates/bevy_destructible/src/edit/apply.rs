@@ -3,33 +3,24 @@
 use bevy::ecs::message::MessageId;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use terrain_core::{Action, Bounds, LoosePieces, MaterialId, Point};
+use terrain_core::{Action, Bounds, LoosePieces};
 
-use crate::piece::fill_piece;
+use super::explosion::Explosion;
+use super::outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
+use super::routing::{Holder, Target, adds_solid};
+use super::waiting::{Waiting, WaitingExplosions};
+use crate::piece::{TerrainPiece, fill_piece};
 use crate::placement::{Placement, Placements};
-use crate::terrain::AwaitingLevel;
-use crate::{Explosion, ExplosionError, ExplosionFailed, Terrain, TerrainEdited, TerrainPiece};
-
-/// Explosions sent to terrains whose levels had not arrived, oldest first.
-#[derive(Resource, Default)]
-pub(crate) struct WaitingExplosions(Vec<Waiting>);
-
-struct Waiting {
-    terrain: Entity,
-    /// Where the terrain was when the explosion was sent.
-    placement: Placement,
-    explosion: Explosion,
-    id: MessageId<Explosion>,
-}
+use crate::terrain::{AwaitingLevel, Terrain};
 
 #[derive(SystemParam)]
-pub(crate) struct Outcomes<'w, 's> {
+pub(super) struct Outcomes<'w, 's> {
     commands: Commands<'w, 's>,
     edited: MessageWriter<'w, TerrainEdited>,
     failed: MessageWriter<'w, ExplosionFailed>,
 }
 
-pub(crate) fn apply_explosions(
+pub(super) fn apply_explosions(
     mut explosions: MessageReader<Explosion>,
     mut waiting: ResMut<WaitingExplosions>,
     mut terrains: Query<(Entity, &mut Terrain, Has<TerrainPiece>, Has<AwaitingLevel>)>,
@@ -44,7 +35,7 @@ pub(crate) fn apply_explosions(
         .map(|(entity, terrain, is_piece, is_loading)| Target {
             entity,
             placement: placements.get(entity),
-            solid: Solid::Spawned(terrain),
+            solid: Holder::Spawned(terrain),
             is_piece,
             is_loading,
         })
@@ -62,75 +53,6 @@ pub(crate) fn apply_explosions(
         }
     }
     waiting.0 = editor.finish();
-}
-
-struct Target<'a> {
-    entity: Entity,
-    placement: Option<Placement>,
-    solid: Solid<'a>,
-    is_piece: bool,
-    is_loading: bool,
-}
-
-enum Solid<'a> {
-    Spawned(Mut<'a, Terrain>),
-    /// A piece split off in this run. It is not in the world yet, but later explosions hit it.
-    SplitOff {
-        terrain: Box<Terrain>,
-        parent: Entity,
-    },
-}
-
-impl Solid<'_> {
-    fn terrain(&self) -> &Terrain {
-        match self {
-            Self::Spawned(terrain) => terrain,
-            Self::SplitOff { terrain, .. } => terrain,
-        }
-    }
-
-    /// Edits the terrain, and marks the component as changed only if it did change.
-    fn edit(&mut self, edit: &terrain_core::Edit) -> Result<terrain_core::Change, ExplosionError> {
-        match self {
-            Self::Spawned(terrain) => {
-                let change = terrain.bypass_change_detection().edit(edit)?;
-                if !change.is_miss() {
-                    terrain.set_changed();
-                }
-                Ok(change)
-            }
-            Self::SplitOff { terrain, .. } => Ok(terrain.edit(edit)?),
-        }
-    }
-}
-
-impl Target<'_> {
-    /// Whether an edit that does `action` in the box `brush` is meant for this terrain.
-    fn is_reached(&self, placement: &Placement, brush: Bounds, action: Action) -> bool {
-        let terrain = self.solid.terrain();
-        // Exact bounds cost as much as the terrain. So does keeping, and only there is a near miss
-        // not harmless.
-        let bounds = if action == Action::Keep { terrain.bounds() } else { terrain.rough_bounds() };
-        self.is_loading
-            || bounds.is_some_and(|solid| {
-                solid.overlaps(placement.bounds_to_local(brush))
-                    && brush.overlaps(placement.bounds_to_world(solid))
-            })
-    }
-
-    /// How well this terrain suits new solid in `brush`: the least is best.
-    fn rank_for_adding(&self, placement: &Placement, brush: Bounds) -> (bool, bool, f64, f64) {
-        let terrain = self.solid.terrain();
-        let local = placement.bounds_to_local(brush);
-        let touches = self.is_loading
-            || terrain.material_at(local.center()) != MaterialId::AIR
-            || terrain.edges_in(local).next().is_some();
-        let solid = placement.bounds_to_world(terrain.rough_bounds().unwrap_or_default());
-        let (below, above) = (solid.min - brush.max, brush.min - solid.max);
-        let gap = Point::new(below.x.max(above.x).max(0.0), below.y.max(above.y).max(0.0));
-        let distance = if touches { 0.0 } else { gap.length() };
-        (self.is_piece, !touches, distance, -terrain.area() * placement.area_scale())
-    }
 }
 
 /// One run of [`apply_explosions`].
@@ -185,7 +107,7 @@ impl Editor<'_, '_, '_> {
             let mut family = vec![self.targets[index].entity];
             for index in index..self.targets.len() {
                 let target = &self.targets[index];
-                if matches!(target.solid, Solid::SplitOff { parent, .. } if family.contains(&parent))
+                if matches!(target.solid, Holder::SplitOff { parent, .. } if family.contains(&parent))
                 {
                     family.push(target.entity);
                 }
@@ -245,7 +167,7 @@ impl Editor<'_, '_, '_> {
                 self.targets.push(Target {
                     entity,
                     placement: placement_now,
-                    solid: Solid::SplitOff { terrain: Box::new(Terrain(piece)), parent: terrain },
+                    solid: Holder::SplitOff { terrain: Box::new(Terrain(piece)), parent: terrain },
                     is_piece: true,
                     is_loading: false,
                 });
@@ -285,7 +207,7 @@ impl Editor<'_, '_, '_> {
             if target.is_piece && target.solid.terrain().is_empty() {
                 destroyed.push(target.entity);
             }
-            if let Solid::SplitOff { terrain, parent } = target.solid {
+            if let Holder::SplitOff { terrain, parent } = target.solid {
                 self.outcomes.commands.queue(fill_piece(target.entity, parent, *terrain));
             }
         }
@@ -295,8 +217,4 @@ impl Editor<'_, '_, '_> {
         }
         self.waiting
     }
-}
-
-fn adds_solid(explosion: &Explosion) -> bool {
-    matches!(explosion.edit.action(), Action::Add(_) | Action::Replace(_))
 }

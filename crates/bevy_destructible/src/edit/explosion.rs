@@ -33,6 +33,7 @@ use terrain_core::{Brush, Edit, MaterialId};
 #[reflect(opaque)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_destructible::explosion"]
 pub struct Explosion {
     /// What to do and where, in world space.
     pub edit: Edit,

@@ -11,18 +11,18 @@ use bevy_prototype_lyon::prelude::{
 };
 use lyon_tessellation::math::{Point as LyonPoint, point};
 use lyon_tessellation::path::Path;
-use terrain_core::{Bounds, Edge, Point};
+use terrain_core::{Bounds, Edge, Point, Tile};
 
-/// The coordinates in which lyon sees a tile: 0 to 65536 each way, one unit a grid step.
+/// The coordinates in which lyon sees a tile: 0 to [`Tile::STEPS`] each way, one unit a grid step.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct TileSpace {
+pub(in crate::render) struct TileSpace {
     origin: Point,
     unit: f64,
 }
 
 impl TileSpace {
     pub(super) fn new(tile: Bounds) -> Self {
-        Self { origin: tile.min, unit: tile.size().x / 65536.0 }
+        Self { origin: tile.min, unit: tile.size().x / f64::from(Tile::STEPS) }
     }
 
     fn to_lyon(self, local: Point) -> LyonPoint {
@@ -31,7 +31,7 @@ impl TileSpace {
     }
 
     /// Moves lyon's mesh into terrain space, and gives it UVs in place of its white colours.
-    pub(super) fn finish(self, mesh: &mut Mesh) {
+    pub fn finish(self, mesh: &mut Mesh) {
         mesh.remove_attribute(Mesh::ATTRIBUTE_COLOR);
         if let Some(VertexAttributeValues::Float32x3(positions)) =
             mesh.attribute_mut(Mesh::ATTRIBUTE_POSITION)
@@ -106,49 +106,20 @@ pub(super) fn fill(rings: &[Vec<Point>], space: TileSpace) -> Shape {
 }
 
 /// A line along `edges`. Its round ends meet those of the next tile's line.
-pub(super) fn outline(mut edges: Vec<Edge>, width: f64, space: TileSpace) -> Shape {
+pub(super) fn outline(edges: Vec<Edge>, width: f64, space: TileSpace) -> Shape {
     let width = (width / space.unit) as f32;
     let options = StrokeOptions::tolerance(width / 16.0)
         .with_line_width(width)
         .with_line_cap(LineCap::Round)
         .with_line_join(LineJoin::Round);
-    let chains = chains(&mut edges);
+    let points = |chain: Vec<Edge>| -> Vec<Point> {
+        chain.iter().take(1).map(|edge| edge.a).chain(chain.iter().map(|edge| edge.b)).collect()
+    };
+    let chains: Vec<_> = Edge::chains(edges).into_iter().map(points).collect();
     let mut shape = Shape::default();
     shape.path = path(chains.iter().map(|chain| (chain.as_slice(), false)), space);
     shape.stroke = Some(Stroke { options, color: Color::WHITE });
     shape
-}
-
-/// Links edges end to start into few runs of points.
-fn chains(edges: &mut [Edge]) -> Vec<Vec<Point>> {
-    edges.sort_unstable_by(|a, b| compare(&a.a, &b.a));
-    let mut next = vec![None; edges.len()];
-    let mut follows = vec![false; edges.len()];
-    for (index, edge) in edges.iter().enumerate() {
-        let first = edges.partition_point(|other| compare(&other.a, &edge.b).is_lt());
-        let mut joined = (first..edges.len()).take_while(|other| edges[*other].a == edge.b);
-        if let Some(other) = joined.find(|other| !follows[*other]) {
-            (next[index], follows[other]) = (Some(other), true);
-        }
-    }
-
-    let mut is_used = vec![false; edges.len()];
-    let mut chains = Vec::new();
-    // Open chains from their first edges, and then the loops that remain.
-    for first in (0..edges.len()).filter(|index| !follows[*index]).chain(0..edges.len()) {
-        if is_used[first] {
-            continue;
-        }
-        let mut chain = vec![edges[first].a];
-        let mut current = Some(first);
-        while let Some(index) = current.filter(|index| !is_used[*index]) {
-            is_used[index] = true;
-            chain.push(edges[index].b);
-            current = next[index];
-        }
-        chains.push(chain);
-    }
-    chains
 }
 
 fn path<'a>(runs: impl Iterator<Item = (&'a [Point], bool)>, space: TileSpace) -> Path {

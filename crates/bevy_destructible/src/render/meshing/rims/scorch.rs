@@ -11,7 +11,7 @@ use terrain_core::{Bounds, Edge, Point, Surface};
 
 use super::bins::Bins;
 use super::convex::{self, HalfPlane};
-use super::{MAX_NEIGHBOURS, RimMesh, Strip, Surfaces, is_surface};
+use super::{MAX_NEIGHBOURS, RimMesh, Strip, Surfaces};
 
 /// The widest angle that one mitre or one triangle of a fan covers.
 const MAX_WEDGE: f64 = 0.4;
@@ -21,7 +21,7 @@ const MAX_PARTS: usize = 256;
 const MAX_STRIPS: usize = 8192;
 
 /// The scorch of the cut surfaces that `owns` accepts.
-pub(in crate::render) fn scorch(
+pub(in crate::render::meshing) fn scorch(
     owns: impl Fn(&Edge) -> bool,
     surfaces: &Surfaces,
     width: f64,
@@ -59,8 +59,8 @@ pub(in crate::render) fn scorch(
     mesh
 }
 
-pub(in crate::render) fn is_scorched(edge: &Edge) -> bool {
-    is_surface(edge) && edge.surface == Surface::Cut
+pub(in crate::render::meshing) fn is_scorched(edge: &Edge) -> bool {
+    edge.is_surface() && edge.surface == Surface::Cut
 }
 
 fn push_strips(edge: &Edge, surfaces: &Surfaces, width: f64, strips: &mut Vec<Strip>) {

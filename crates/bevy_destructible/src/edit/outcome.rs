@@ -4,7 +4,7 @@ use bevy::ecs::message::MessageId;
 use bevy::prelude::*;
 use terrain_core::{Change, MaterialId, Point};
 
-use crate::Explosion;
+use super::explosion::Explosion;
 use crate::placement::Placement;
 
 /// An explosion changed a terrain. There is one message for each terrain changed, and none for a

@@ -1,6 +1,6 @@
 //! The last step, for Avian.
 
-#[path = "shapes.rs"]
+#[path = "parry.rs"]
 mod shapes;
 
 use avian2d::dynamics::solver::islands::WakeBody;
@@ -9,10 +9,13 @@ use avian2d::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
-use super::engine::{self, Engine, Geometry, Nudge, Solid, Velocity, mirror};
-use super::settings::MaterialPhysics;
-use super::{TerrainCollider, TerrainPhysicsSystems};
-use crate::InheritOnPieces;
+use crate::physics::colliders::TerrainCollider;
+use crate::physics::engine::{BodyPart, Engine, Nudge, Velocity, mirror};
+use crate::physics::settings::MaterialPhysics;
+use crate::physics::shapes::ColliderShape;
+use crate::physics::wiring;
+use crate::physics::wiring::TerrainPhysicsSystems;
+use crate::piece::InheritOnPieces;
 
 /// Gives every terrain colliders for Avian, and makes pieces fall. Add Avian's `PhysicsPlugins` too.
 ///
@@ -38,7 +41,7 @@ impl Default for TerrainAvianPlugin {
 
 impl Plugin for TerrainAvianPlugin {
     fn build(&self, app: &mut App) {
-        engine::build::<Avian>(app, self.schedule);
+        wiring::build::<Avian>(app, self.schedule);
         let sets = (
             TerrainPhysicsSystems::Colliders
                 .after(PhysicsSystems::First)
@@ -139,7 +142,7 @@ impl Engine for Avian {
         mirror(collider, options.hooks);
     }
 
-    fn set_geometry(collider: &mut EntityWorldMut, geometry: &Geometry) {
+    fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape) {
         let shape = shapes::shape(geometry).map(Collider::from);
         match (collider.get_mut::<Collider>(), shape) {
             (Some(mut old), Some(shape)) => *old = shape,
@@ -147,8 +150,8 @@ impl Engine for Avian {
         }
     }
 
-    fn solids(world: &mut World, include_sleeping: bool) -> Vec<Solid<Self>> {
-        world.run_system_cached_with(solids, include_sleeping).unwrap_or_default()
+    fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>> {
+        world.run_system_cached_with(body_parts, include_sleeping).unwrap_or_default()
     }
 
     fn nudge(world: &mut World, body: Entity, nudge: Nudge) {
@@ -169,7 +172,7 @@ impl Engine for Avian {
     }
 }
 
-fn solids(
+fn body_parts(
     In(include_sleeping): In<bool>,
     bodies: Query<
         (Entity, &RigidBody, &Position, &Rotation, &RigidBodyColliders, Has<Sleeping>),
@@ -180,8 +183,8 @@ fn solids(
         (&Collider, &ColliderTransform, &CollisionLayers),
         (Without<Sensor>, Without<ColliderDisabled>),
     >,
-) -> Vec<Solid<Avian>> {
-    let mut solids = Vec::new();
+) -> Vec<BodyPart<Avian>> {
+    let mut body_parts = Vec::new();
     for (body, kind, position, rotation, attached, is_sleeping) in &bodies {
         if !kind.is_dynamic() || (is_sleeping && !include_sleeping) {
             continue;
@@ -194,7 +197,7 @@ fn solids(
                 (*rotation * offset.rotation).as_radians(),
             );
             let shape = &**collider.shape_scaled();
-            solids.push(Solid {
+            body_parts.push(BodyPart {
                 body,
                 bounds: shapes::bounds(shape, &pose),
                 core: shapes::core(shape, &pose),
@@ -202,7 +205,7 @@ fn solids(
             });
         }
     }
-    solids
+    body_parts
 }
 
 fn polyline(vertices: Vec<Vec2>, indices: Vec<[u32; 2]>) -> parry::shape::Polyline {

@@ -11,14 +11,14 @@ use super::parry::query::{PointProjection, PointQuery, Ray, RayCast, RayIntersec
 use super::parry::shape::{
     CompositeShape, ConvexPolygon, FeatureId, Polyline, Shape, ShapeType, SharedShape, TypedShape,
 };
-use crate::physics::convex::Part;
-use crate::physics::engine::Geometry;
-use crate::physics::outline::Side;
+use crate::physics::shapes::ColliderShape;
+use crate::physics::shapes::Part;
+use crate::physics::shapes::Side;
 
-pub(super) fn shape(geometry: &Geometry) -> Option<SharedShape> {
+pub(super) fn shape(geometry: &ColliderShape) -> Option<SharedShape> {
     match geometry {
-        Geometry::Outline(sides) => Some(SharedShape::new(Outline::new(sides))),
-        Geometry::Parts(parts) => {
+        ColliderShape::Outline(sides) => Some(SharedShape::new(Outline::new(sides))),
+        ColliderShape::Parts(parts) => {
             let part = |part: &Part| {
                 // The plain constructor drops corners that turn by less than a degree and a half.
                 let polygon = ConvexPolygon::from_convex_polyline_unmodified(part.corners.clone())?;

@@ -1,6 +1,6 @@
-//! Works out the layers of one tile. Nothing here touches the world, so tiles are done in parallel.
+//! Works out the layers of one tile.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
@@ -9,11 +9,13 @@ use terrain_core::{Bounds, Edge, Point, Terrain, Tile, TileTracker};
 
 use super::rims::{self, RimMesh, Surfaces};
 use super::shapes::{self, BorderVertices, TileSpace};
-use super::{MeshLayer, Rim, TerrainLook};
+use crate::render::layer::MeshLayer;
+use crate::render::look::{Rim, TerrainLook};
+use crate::tiles::{hash_edge, hash_points};
 
 /// The part of a look that decides the shapes of meshes. A width of zero draws nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Plan {
+pub(in crate::render) struct Plan {
     is_backdrop: bool,
     band: f64,
     band_materials: Vec<u8>,
@@ -22,13 +24,13 @@ pub(super) struct Plan {
 }
 
 impl Plan {
-    pub(super) fn for_backdrop() -> Self {
+    pub(in crate::render) fn for_backdrop() -> Self {
         Self { is_backdrop: true, ..default() }
     }
 
-    pub(super) fn for_terrain(look: &TerrainLook, step: f64) -> Self {
+    pub(in crate::render) fn for_terrain(look: &TerrainLook, step: f64) -> Self {
         // A quarter of the smallest tile, so that a rim depends on the eight tiles around at most.
-        let widest = step * 16384.0;
+        let widest = step * f64::from(Tile::STEPS / 4);
         let width = |rim: Option<Rim>| {
             let width = rim.map(|rim| f64::from(rim.width)).filter(|width| *width >= step);
             width.map_or(0.0, |width| width.min(widest))
@@ -44,26 +46,26 @@ impl Plan {
 
     /// How far outside a tile an edge can still change the tile's meshes. Two scorched strips meet
     /// across twice their width, and mitres stand out a little further.
-    pub(super) fn reach(&self, step: f64) -> f64 {
+    pub(in crate::render) fn reach(&self, step: f64) -> f64 {
         self.band.max(self.scorch * 2.2) + step
     }
 }
 
-pub(super) enum Geometry {
+pub(in crate::render) enum LayerShape {
     Shape(Box<Shape>, TileSpace),
     Mesh(Box<Mesh>),
 }
 
 /// One layer of a tile as it should now be.
-pub(super) struct Built {
-    pub(super) layer: MeshLayer,
+pub(in crate::render) struct Built {
+    pub(in crate::render) layer: MeshLayer,
     /// A hash of what the mesh is made from. A layer whose hash is the same keeps its mesh.
-    pub(super) hash: u64,
-    pub(super) geometry: Geometry,
+    pub(in crate::render) hash: u64,
+    pub(in crate::render) geometry: LayerShape,
 }
 
 /// Every layer that `tile` has. None of them is empty.
-pub(super) fn build_tile(
+pub(in crate::render) fn build_tile(
     terrain: &Terrain,
     tracker: &TileTracker,
     tile: Tile,
@@ -88,15 +90,12 @@ pub(super) fn build_tile(
                 false => MeshLayer::Fill(material),
             },
             hash: ring_hashes.fold(0, u64::wrapping_add),
-            geometry: Geometry::Shape(Box::new(shapes::fill(&rings, space)), space),
+            geometry: LayerShape::Shape(Box::new(shapes::fill(&rings, space)), space),
         });
     }
 
-    let own: Vec<Edge> = around
-        .iter()
-        .filter(|edge| rims::is_surface(edge) && owns(bounds, edge))
-        .copied()
-        .collect();
+    let own: Vec<Edge> =
+        around.iter().filter(|edge| edge.is_surface() && owns(bounds, edge)).copied().collect();
     let has_band = plan.band > 0.0 && own.iter().any(|edge| !rims::is_scorched(edge));
     let has_scorch = plan.scorch > 0.0 && own.iter().any(rims::is_scorched);
     if has_band || has_scorch {
@@ -114,7 +113,7 @@ pub(super) fn build_tile(
         layers.push(Built {
             layer: MeshLayer::Outline,
             hash: own.iter().map(hash_edge).fold(0, u64::wrapping_add),
-            geometry: Geometry::Shape(Box::new(shapes::outline(own, plan.outline, space)), space),
+            geometry: LayerShape::Shape(Box::new(shapes::outline(own, plan.outline, space)), space),
         });
     }
     layers
@@ -139,19 +138,5 @@ fn rim_layer(layer: MeshLayer, mesh: RimMesh) -> Option<Built> {
     let hashes =
         vertices.map(|([x, y, _], [u, _])| FixedHasher.hash_one([x, y, u].map(|n| n.to_bits())));
     let hash = hashes.fold(0, u64::wrapping_add);
-    Some(Built { layer, hash, geometry: Geometry::Mesh(Box::new(mesh.into_mesh())) })
-}
-
-pub(super) fn hash_edge(edge: &Edge) -> u64 {
-    let ends = hash_points([edge.a, edge.b]);
-    FixedHasher.hash_one((ends, edge.left.0, edge.right.0, edge.surface as u8))
-}
-
-fn hash_points(points: impl IntoIterator<Item = Point>) -> u64 {
-    let mut hasher = FixedHasher.build_hasher();
-    for point in points {
-        hasher.write_u64(point.x.to_bits());
-        hasher.write_u64(point.y.to_bits());
-    }
-    hasher.finish()
+    Some(Built { layer, hash, geometry: LayerShape::Mesh(Box::new(mesh.into_mesh())) })
 }

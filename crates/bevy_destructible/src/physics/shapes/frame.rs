@@ -11,14 +11,14 @@ use crate::placement::Placement;
 
 /// A placement as a stretch followed by a pose.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Frame {
-    pub(super) pose: Isometry2d,
-    pub(super) stretch: DMat2,
+pub(in crate::physics) struct Frame {
+    pub(in crate::physics) pose: Isometry2d,
+    pub(in crate::physics) stretch: DMat2,
 }
 
 impl Frame {
     /// Like `GlobalTransform`, which the engines read, this takes a mirror to be along x.
-    pub(super) fn new(placement: &Placement) -> Self {
+    pub(in crate::physics) fn new(placement: &Placement) -> Self {
         let map = placement.world_from_local;
         let x_axis = map.matrix2.x_axis.normalize() * map.matrix2.determinant().signum();
         let turn = DMat2::from_cols(x_axis, x_axis.perp());
@@ -30,27 +30,26 @@ impl Frame {
     }
 
     /// Whether the stretches are the same but for the rounding of `f32` rotations.
-    pub(super) fn has_stretch(&self, other: DMat2) -> bool {
+    pub(in crate::physics) fn has_stretch(&self, other: DMat2) -> bool {
         let close = |a: DVec2, b: DVec2| a.distance(b) <= a.length() * 1e-6;
         close(self.stretch.x_axis, other.x_axis) && close(self.stretch.y_axis, other.y_axis)
     }
 
-    pub(super) fn transform(&self) -> Transform {
+    pub(in crate::physics) fn transform(&self) -> Transform {
         let rotation = Quat::from_rotation_z(self.pose.rotation.as_radians());
         Transform::from_translation(self.pose.translation.extend(0.0)).with_rotation(rotation)
     }
 
-    pub(super) fn stretched(&self, local: Point) -> DVec2 {
+    pub(in crate::physics) fn stretched(&self, local: Point) -> DVec2 {
         self.stretch * DVec2::from(local)
     }
 
-    pub(super) fn world_bounds(&self, Bounds { min, max }: Bounds) -> Rect {
-        let corners = [min, max, Point::new(min.x, max.y), Point::new(max.x, min.y)];
-        let corners = corners.map(|corner| self.pose * self.stretched(corner).as_vec2());
+    pub(in crate::physics) fn world_bounds(&self, bounds: Bounds) -> Rect {
+        let corners = bounds.corners().map(|corner| self.pose * self.stretched(corner).as_vec2());
         corners.into_iter().fold(Rect::EMPTY, |rect, corner| rect.union_point(corner))
     }
 }
 
-pub(super) fn overlap(a: Rect, b: Rect) -> bool {
+pub(in crate::physics) fn overlap(a: Rect, b: Rect) -> bool {
     a.min.cmple(b.max).all() && b.min.cmple(a.max).all()
 }

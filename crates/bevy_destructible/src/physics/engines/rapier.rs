@@ -1,6 +1,6 @@
 //! The last step, for Rapier.
 
-#[path = "shapes.rs"]
+#[path = "parry.rs"]
 #[allow(clippy::duplicate_mod, reason = "it is compiled once for each version of Parry")]
 mod shapes;
 
@@ -10,10 +10,12 @@ use bevy_rapier2d::parry;
 use bevy_rapier2d::prelude::*;
 use bevy_rapier2d::rapier::geometry::InteractionGroups;
 
-use super::TerrainPhysicsSystems;
-use super::engine::{self, Engine, Geometry, Nudge, Solid, mirror};
-use super::settings::MaterialPhysics;
-use crate::InheritOnPieces;
+use crate::physics::engine::{self, BodyPart, Engine, Nudge, mirror};
+use crate::physics::settings::MaterialPhysics;
+use crate::physics::shapes::ColliderShape;
+use crate::physics::wiring;
+use crate::physics::wiring::TerrainPhysicsSystems;
+use crate::piece::InheritOnPieces;
 
 /// Gives every terrain colliders for Rapier, and makes pieces fall. Add `RapierPhysicsPlugin` too.
 ///
@@ -41,7 +43,7 @@ impl Default for TerrainRapierPlugin {
 
 impl Plugin for TerrainRapierPlugin {
     fn build(&self, app: &mut App) {
-        engine::build::<Rapier>(app, self.schedule);
+        wiring::build::<Rapier>(app, self.schedule);
         let sets = (
             TerrainPhysicsSystems::Colliders.before(PhysicsSet::SyncBackend),
             TerrainPhysicsSystems::Bodies
@@ -166,13 +168,13 @@ impl Engine for Rapier {
         }
     }
 
-    fn set_geometry(collider: &mut EntityWorldMut, geometry: &Geometry) {
+    fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape) {
         collider.insert_if_new(ColliderScale::Absolute(Vec2::ONE));
         mirror(collider, shapes::shape(geometry).map(Collider::from));
     }
 
-    fn solids(world: &mut World, include_sleeping: bool) -> Vec<Solid<Self>> {
-        world.run_system_cached_with(solids, include_sleeping).unwrap_or_default()
+    fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>> {
+        world.run_system_cached_with(body_parts, include_sleeping).unwrap_or_default()
     }
 
     fn nudge(world: &mut World, body: Entity, nudge: Nudge) {
@@ -191,7 +193,7 @@ impl Engine for Rapier {
     }
 }
 
-fn solids(
+fn body_parts(
     In(include_sleeping): In<bool>,
     contexts: Query<(
         Entity,
@@ -199,8 +201,8 @@ fn solids(
         &RapierContextColliders,
         Has<DefaultRapierContext>,
     )>,
-) -> Vec<Solid<Rapier>> {
-    let mut solids = Vec::new();
+) -> Vec<BodyPart<Rapier>> {
+    let mut body_parts = Vec::new();
     for (context, bodies, colliders, is_default_context) in &contexts {
         for (handle, state) in bodies.bodies.iter() {
             let counts = state.is_dynamic()
@@ -216,7 +218,7 @@ fn solids(
                     *state.position() * collider.position_wrt_parent().copied().unwrap_or_default();
                 let (groups, solver_groups) =
                     (collider.collision_groups(), collider.solver_groups());
-                solids.push(Solid {
+                body_parts.push(BodyPart {
                     body,
                     bounds: shapes::bounds(collider.shape(), &pose),
                     core: shapes::core(collider.shape(), &pose),
@@ -225,7 +227,7 @@ fn solids(
             }
         }
     }
-    solids
+    body_parts
 }
 
 /// Unless it is oriented, Rapier's continuous collision detection stops a fast body at every joint.

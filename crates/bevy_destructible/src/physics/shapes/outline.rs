@@ -12,9 +12,9 @@ use super::frame::Frame;
 
 /// A segment with solid on its left.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Side {
-    pub(super) a: Vec2,
-    pub(super) b: Vec2,
+pub(in crate::physics) struct Side {
+    pub(in crate::physics) a: Vec2,
+    pub(in crate::physics) b: Vec2,
     normal: Vec2,
     /// How far contact normals may turn at `a`, clockwise, and at `b`, counter-clockwise.
     limits: [Vec2; 2],
@@ -22,7 +22,7 @@ pub(super) struct Side {
 
 impl Side {
     /// The nearest normal that this side may push along, or `None` if the body is behind it.
-    pub(super) fn allowed_normal(&self, wanted: Vec2) -> Option<Vec2> {
+    pub(in crate::physics) fn allowed_normal(&self, wanted: Vec2) -> Option<Vec2> {
         let towards_b = self.normal.perp_dot(wanted) >= 0.0;
         let (limit, turn) = if towards_b { (self.limits[1], 1.0) } else { (self.limits[0], -1.0) };
         if wanted.perp_dot(limit) * turn > 0.0 {
@@ -34,8 +34,12 @@ impl Side {
 }
 
 /// The sides of a tile's surface `edges`, each with its material. The edges must be sorted by
-/// material and then by the [`key`] of their start, and the sides are sorted by material.
-pub(super) fn sides(terrain: &Terrain, edges: &[Edge], frame: &Frame) -> Vec<(MaterialId, Side)> {
+/// material, and so are the sides.
+pub(in crate::physics) fn sides(
+    terrain: &Terrain,
+    edges: &[Edge],
+    frame: &Frame,
+) -> Vec<(MaterialId, Side)> {
     let corners = edges.iter().flat_map(|edge| [edge.a, edge.b]);
     let Some(bounds) = terrain_core::Bounds::around(corners) else { return Vec::new() };
     let mirrored = frame.stretch.determinant() < 0.0;
@@ -45,9 +49,7 @@ pub(super) fn sides(terrain: &Terrain, edges: &[Edge], frame: &Frame) -> Vec<(Ma
     };
     // For either end, the edges that have it there, sorted by that end.
     let mut around = [Vec::new(), Vec::new()];
-    for edge in
-        terrain.edges_in(bounds.grown(terrain.step())).filter(|edge| edge.right == MaterialId::AIR)
-    {
+    for edge in terrain.edges_in(bounds.grown(terrain.step())).filter(Edge::is_surface) {
         let [a, b] = stretched(&edge);
         let normal = -(b - a).perp().normalize();
         around[0].push((key(a), normal));
@@ -80,35 +82,26 @@ fn joined(edges: &[Edge], tolerance: f64) -> Vec<Edge> {
         (joint - a).dot(b - joint) > 0.0
             && (b - a).cross(joint - a).abs() <= tolerance * (b - a).length()
     };
-    let onward = |edge: &Edge| {
-        let start = |other: &Edge| (other.left, key(other.a.into()));
-        let next = edges.binary_search_by_key(&(edge.left, key(edge.b.into())), start).ok()?;
-        is_straight(edge.a, edge.b, edges[next].b).then_some(next)
-    };
-    let mut is_onward = vec![false; edges.len()];
-    edges.iter().filter_map(onward).for_each(|next| is_onward[next] = true);
-    let mut starts: Vec<usize> = (0..edges.len()).collect();
-    starts.sort_by_key(|&at| is_onward[at]);
-
-    let (mut runs, mut used) = (Vec::new(), vec![false; edges.len()]);
-    for mut at in starts {
-        if std::mem::replace(&mut used[at], true) {
-            continue;
+    let mut runs: Vec<Edge> = Vec::new();
+    for chain in edges.chunk_by(|p, q| p.left == q.left).flat_map(|it| Edge::chains(it.to_vec())) {
+        let mut joints = Vec::new();
+        for edge in chain {
+            match runs.last_mut().filter(|_| !joints.is_empty()) {
+                Some(run) if joints.iter().all(|&at| is_straight(run.a, at, edge.b)) => {
+                    run.b = edge.b
+                }
+                _ => {
+                    joints.clear();
+                    runs.push(edge);
+                }
+            }
+            joints.push(edge.b);
         }
-        let (mut run, mut joints) = (edges[at], vec![edges[at].b]);
-        while let Some(next) = onward(&edges[at]).filter(|&next| !used[next])
-            && joints.iter().all(|&joint| is_straight(run.a, joint, edges[next].b))
-        {
-            (at, used[next], run.b) = (next, true, edges[next].b);
-            joints.push(run.b);
-        }
-        runs.push(run);
     }
-    runs.sort_by_key(|run| run.left);
     runs
 }
 
 /// Equal for equal points, and ordered.
-pub(super) fn key(point: DVec2) -> [u64; 2] {
+pub(in crate::physics) fn key(point: DVec2) -> [u64; 2] {
     (point + DVec2::ZERO).to_array().map(f64::to_bits)
 }

@@ -6,10 +6,10 @@
 use terrain_core::{Edge, Point, Surface};
 
 use super::convex::HalfPlane;
-use super::{RimMesh, Strip, Surfaces, is_surface};
+use super::{RimMesh, Strip, Surfaces};
 
 /// The band under those of `edges` that are original, face up and belong to one of `materials`.
-pub(in crate::render) fn band(
+pub(in crate::render::meshing) fn band(
     edges: &[Edge],
     surfaces: &Surfaces,
     width: f64,
@@ -21,7 +21,7 @@ pub(in crate::render) fn band(
         // The solid is on the left, so it is underneath an edge that runs leftwards.
         let run = edge.a.x - edge.b.x;
         if run > 0.0
-            && is_surface(edge)
+            && edge.is_surface()
             && edge.surface == Surface::Original
             && materials.contains(&edge.left.0)
         {
