@@ -1,99 +1,22 @@
 //! What a character can stand on.
 //!
 //! A steep contact is a step if there is walkable ground on top of it and support not far below.
-//! That depends on the point touched and not on where the character is, so a character rolls over
-//! a step as over any slope, at its own speed, and may stop halfway. Lifting the character, moving
-//! it and dropping it, the usual way, makes it jump, and fails when it moves little in a frame.
+//! That depends on the point touched and not on where the character came from, so a character rolls
+//! over a step as over any slope, at its own speed, and may stop halfway. Lifting the character,
+//! moving it and dropping it, the usual way, makes it jump, and fails when it moves little in a frame.
 
 use smallvec::SmallVec;
 
-use super::circle_cast::is_circle;
-use super::face::{FAR, point_order};
-use super::hit::unit;
-use super::{Character, Hit, TerrainGroup};
+use super::Hit;
+use super::body::{BEARING, Body};
+use super::face::point_order;
+use super::hit::length;
 use crate::values::Point;
 
-/// The least upward part of the normal of anything that bears weight.
-const BEARING: f64 = 0.02;
-
-/// A character in a group, with its settings checked.
-pub(super) struct Body<'a> {
-    pub(super) group: &'a TerrainGroup<'a>,
-    pub(super) radius: f64,
-    pub(super) skin: f64,
-    pub(super) up: Point,
-    pub(super) step_height: f64,
-    /// The cosine and sine of the steepest walkable slope.
-    pub(super) limit: Point,
-}
-
-impl<'a> Body<'a> {
-    pub(super) fn new(
-        group: &'a TerrainGroup<'a>,
-        character: &Character,
-        position: Point,
-    ) -> Option<Self> {
-        let Character { radius, max_slope, step_height, up } = *character;
-        if !(is_circle(position, radius) && radius <= FAR && max_slope >= 0.0 && step_height >= 0.0)
-        {
-            return None;
-        }
-        // The margin keeps a slope drawn at the limit walkable after rounding to the grid.
-        let cosine = libm::cos((max_slope + 1e-3).min(std::f64::consts::FRAC_PI_2)).max(BEARING);
-        Some(Self {
-            group,
-            radius,
-            skin: group.skin(position, radius),
-            up: unit(up)?,
-            step_height: step_height.min(radius * 0.95),
-            limit: Point::new(cosine, (1.0 - cosine * cosine).sqrt()),
-        })
-    }
-
-    /// Moves along a unit direction until blocked. The hit's distance is how far it got.
-    ///
-    /// Only faces within half a skin block, but the body stops a whole skin away, so that it then
-    /// slides along the face without meeting it again.
-    pub(super) fn advance(&self, from: Point, direction: Point, distance: f64) -> Option<Hit> {
-        let (hit, face) =
-            self.group.sweep(from, self.radius + self.skin * 0.5, direction, distance)?;
-        let (arrival, _) = face.span(from, direction, self.radius + self.skin);
-        Some(Hit { distance: arrival.max(0.0).min(hit.distance), ..hit })
-    }
-
-    pub(super) fn is_walkable(&self, normal: Point) -> bool {
-        normal.dot(self.up) >= self.limit.x
-    }
-
-    pub(super) fn can_stand_on(&self, contact: &Hit) -> bool {
-        self.is_walkable(contact.normal) || self.is_step(contact)
-    }
-
-    fn is_step(&self, contact: &Hit) -> bool {
-        if contact.normal.dot(self.up) < BEARING || self.step_height == 0.0 {
-            return false;
-        }
-        let back = self.up.perp() * self.up.cross(contact.normal).signum();
-        let size = self.radius + self.skin;
-        let landing = |offset: f64| {
-            let start = contact.point + back * offset + self.up * (size + self.step_height);
-            let depth = size + 2.0 * self.step_height;
-            self.group.sweep(start, self.radius, -self.up, depth).map(|(hit, _)| hit)
-        };
-        // The far side of a narrow gap supports as well as a floor does.
-        let supports = |hit: &Hit| self.is_walkable(hit.normal) || hit.normal.dot(back) < 0.0;
-        let Some(floor) = landing(size).filter(supports) else { return false };
-        [self.radius * self.limit.y * 0.95, 0.0].into_iter().filter_map(landing).any(|top| {
-            let rise = top.point - floor.point;
-            let slope = if self.is_walkable(floor.normal) { floor.normal } else { self.up };
-            self.is_walkable(top.normal)
-                && rise.dot(self.up).min(rise.dot(slope)) <= self.step_height + self.skin
-        })
-    }
-
+impl Body<'_> {
     /// What the body stands on at `position`.
     pub(super) fn ground(&self, position: Point) -> Option<Hit> {
-        let reach = self.radius + 3.0 * self.skin;
+        let reach = self.reach();
         let mut contacts = SmallVec::<[Hit; 4]>::new();
         self.group.faces_near(position, reach, |face| {
             if face.distance(position) <= reach {
@@ -117,5 +40,79 @@ impl<'a> Body<'a> {
         let standing = contacts.iter().copied().find(|contact| self.can_stand_on(contact));
         standing
             .or_else(|| contacts.iter().any(opposes).then_some(Hit { normal: self.up, ..flattest }))
+    }
+
+    pub(super) fn can_stand_on(&self, contact: &Hit) -> bool {
+        self.is_walkable(contact.normal) || self.is_step(contact)
+    }
+
+    fn is_step(&self, contact: &Hit) -> bool {
+        if contact.normal.dot(self.up) < BEARING || self.step_height == 0.0 {
+            return false;
+        }
+        let back = self.up.perp() * self.up.cross(contact.normal).signum();
+        let (size, highest) = (self.radius + self.skin, self.step_height + self.skin);
+        let height = |point: Point| (point - contact.point).dot(self.up);
+
+        // A climb turns from too steep to walkable only as the body rolls over a corner, and it is
+        // then perched there with this normal.
+        let steepest = self.up * self.limit.x + back * self.limit.y;
+        let perch = |corner: Point| corner + steepest * size;
+        let is_foothold = |corner| self.group.fits(perch(corner), self.radius + self.skin * 0.5);
+        let center = contact.point + contact.normal * size;
+        let is_behind = |corner| (perch(corner) - center).dot(back) > 0.0;
+        let corners = self.corners(contact.point, steepest);
+        let mut tops = corners.clone();
+        tops.retain(|&mut top| {
+            !is_behind(top) && (-self.skin..=highest).contains(&height(top)) && is_foothold(top)
+        });
+        if tops.is_empty() {
+            return false;
+        }
+        let is_low = |floor: Point, slope: Point| {
+            let mut rises = tops.iter().map(|&top| top - floor);
+            rises.any(|rise| rise.dot(self.up).min(rise.dot(slope)) <= highest)
+        };
+
+        let landing = |offset: f64| {
+            let start = contact.point + back * offset + self.up * (size + self.step_height);
+            let depth = size + 2.0 * self.step_height;
+            self.group.sweep(start, self.radius, -self.up, depth).map(|(hit, _)| hit)
+        };
+        let is_floor = |hit: Hit| self.is_walkable(hit.normal) && is_low(hit.point, hit.normal);
+        // The far side of a narrow gap supports as well as a floor does.
+        let is_far_side = |hit: Hit| hit.normal.dot(back) < 0.0 && is_low(hit.point, self.up);
+        // So does a brink, but only under the last step, or every notched wall would be a ladder.
+        let is_brink = |corner: Point| {
+            let over = contact.point + self.up * (height(corner) + highest + size);
+            is_behind(corner)
+                && height(corner) < -self.skin
+                && is_low(corner, self.up)
+                && self.group.fits(over, self.radius)
+                && is_foothold(corner)
+        };
+        // Where the body leaves the floor for the longest step, one only just too steep to walk.
+        let climb = self.step_height - size * (1.0 - self.limit.x);
+        let run = (size * self.limit.y + climb * self.limit.x / self.limit.y).min(2.0 * size);
+        landing(size).is_some_and(|hit| is_floor(hit) || is_far_side(hit))
+            || (climb > 0.0 && landing(run).is_some_and(is_floor))
+            || corners.into_iter().any(is_brink)
+    }
+
+    /// The vertices within two radii of a point past which the ground rises no more steeply than a
+    /// slope with this normal.
+    fn corners(&self, near: Point, normal: Point) -> SmallVec<[Point; 8]> {
+        let reach = 2.0 * (self.radius + self.skin);
+        // Faces run counter-clockwise around solid, so leftwards on top of it.
+        let leftwards = self.up.cross(normal) < 0.0;
+        let mut corners = SmallVec::new();
+        self.group.faces_near(near, reach, |face| {
+            let (corner, next) = if leftwards { (face.a, face.b) } else { (face.b, face.a) };
+            if (next - corner).dot(normal) <= 0.0 && length(corner - near) <= reach {
+                corners.push(corner);
+            }
+            reach
+        });
+        corners
     }
 }

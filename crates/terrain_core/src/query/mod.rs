@@ -4,6 +4,7 @@
 //! space rather than the question into the terrain's, so a circle stays a circle on a stretched
 //! terrain. A terrain on its own is a group of one.
 
+mod body;
 mod cells;
 mod character;
 mod circle_cast;
@@ -16,6 +17,7 @@ mod push_out;
 mod ray_cast;
 mod slide;
 mod standing;
+mod walk;
 
 pub use character::{Character, Movement};
 pub use group::TerrainGroup;

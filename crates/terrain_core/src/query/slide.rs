@@ -1,16 +1,13 @@
-//! Moving a character: walking along the ground, and flying with slides.
+//! Moving a character: when it walks and when it flies, and flying with slides.
 
+use super::body::Body;
 use super::character::{deflected, sideways};
 use super::face::{FAR, GRAZING};
-use super::footing::Body;
 use super::hit::{length, unit};
-use super::{Character, Hit, Movement, TerrainGroup};
+use super::walk::MAX_SLIDES;
+use super::{Character, Movement, TerrainGroup};
 use crate::values::Point;
 
-/// How many surfaces one flight or one stride may slide along.
-const MAX_SLIDES: usize = 32;
-/// Strides are half a radius long, or longer if a walk would take more than this many.
-const MAX_STRIDES: f64 = 1024.0;
 /// How often one move may change between walking and flying.
 const MAX_PHASES: usize = 16;
 
@@ -33,10 +30,12 @@ impl TerrainGroup<'_> {
         let Some(body) = Body::new(self, character, start) else { return movement };
         movement.up = body.up;
         if !self.fits(start, body.radius + body.skin * 0.25) {
-            let Some(free) = self.nearest_fit(start, body.radius) else { return movement };
             if !self.fits(start, body.radius) {
+                let Some(free) = self.nearest_fit(start, body.radius) else { return movement };
                 (movement.position, movement.push) = (free, free - start);
-            } else if length(free - start) <= 16.0 * body.skin {
+            } else if let Some(free) = self.nearest_fit(start, body.radius)
+                && length(free - start) <= 16.0 * body.skin
+            {
                 // Rounding between frames has only worn the skin thin.
                 movement.position = free;
             }
@@ -48,8 +47,7 @@ impl TerrainGroup<'_> {
             Some(_) => {}
             None => motion = Point::ZERO,
         }
-        // A sideways motion worked out in `f32` from a tilted `up` is not a jump.
-        if motion.dot(body.up) <= length(motion) * 1e-6 {
+        if !body.rises(motion) {
             movement.ground = body.ground(movement.position);
         }
         for _ in 0..MAX_PHASES {
@@ -68,7 +66,7 @@ impl TerrainGroup<'_> {
 impl Body<'_> {
     /// Flies until the motion is spent or the body lands. Returns the motion that is left.
     fn fly(&self, movement: &mut Movement, mut motion: Point) -> Point {
-        let falling = motion.dot(self.up) <= 0.0;
+        let falling = !self.rises(motion);
         let mut previous: Option<Point> = None;
         for _ in 0..MAX_SLIDES {
             let Some(direction) = unit(motion) else { break };
@@ -78,8 +76,18 @@ impl Body<'_> {
             };
             movement.position = movement.position + direction * hit.distance;
             motion = direction * (length(motion) - hit.distance);
-            let walkable = self.is_walkable(hit.normal);
-            if falling || walkable {
+            if self.rises(motion) && self.can_stand_on(&hit) {
+                // Landing would end the jump, and sliding would turn the run into a higher one. So
+                // the ground carries the sideways part, as in a walk, and the rise comes on top.
+                let before = movement.position;
+                let across = self.walk(movement, hit, sideways(motion, self.up));
+                (movement.ground, previous) = (None, None);
+                // A walk follows the ground down past a crest. A jump does not.
+                let sunk = (before - movement.position).dot(self.up).max(0.0);
+                motion = across + self.up * (motion.dot(self.up) + sunk);
+                continue;
+            }
+            if falling || self.is_walkable(hit.normal) {
                 movement.ground = self.ground(movement.position);
                 if movement.ground.is_some() {
                     return motion;
@@ -104,77 +112,8 @@ impl Body<'_> {
         Point::ZERO
     }
 
-    /// Walks until the motion is spent or blocked or the ground ends. Returns the motion that is left.
-    fn walk(&self, movement: &mut Movement, mut ground: Hit, motion: Point) -> Point {
-        let Some(forward) = unit(sideways(motion, self.up)) else { return Point::ZERO };
-        let distance = motion.dot(forward);
-        if distance <= length(motion) * 1e-6 {
-            return Point::ZERO;
-        }
-        let strides = (distance / ((self.radius + self.skin) * 0.5)).ceil().clamp(1.0, MAX_STRIDES);
-        let stride = distance / strides;
-        // A stride up one slope can end above a slope that falls as steeply as the limit allows.
-        let drop = self.step_height
-            + 2.0 * self.skin
-            + stride.min(self.radius) * (1.0 + (self.limit.y / self.limit.x).min(4.0));
-        for done in 1..=strides as u32 {
-            let start = movement.position;
-            let mut obstacle = self.stride(&mut movement.position, ground.normal, forward, stride);
-            match self.settle(&mut movement.position, drop) {
-                Ok(next) => ground = next,
-                // It would slide back from here and walk up again, over and over.
-                Err(below)
-                    if below.or(obstacle).is_some_and(|hit| hit.normal.dot(forward) < 0.0) =>
-                {
-                    (movement.position, obstacle) = (start, obstacle.or(below));
-                }
-                Err(_) => {
-                    movement.ground = None;
-                    return motion * (1.0 - f64::from(done) / strides);
-                }
-            }
-            movement.ground = Some(ground);
-            if obstacle.is_some() {
-                movement.obstacle = obstacle;
-                break;
-            }
-        }
-        Point::ZERO
-    }
-
-    /// Goes `left` along the ground, turning up whatever can be stood on. Returns what blocked it.
-    fn stride(
-        &self,
-        position: &mut Point,
-        mut normal: Point,
-        forward: Point,
-        mut left: f64,
-    ) -> Option<Hit> {
-        for _ in 0..MAX_SLIDES {
-            let direction = normal.perp() * self.up.cross(forward).signum();
-            let Some(hit) = self.advance(*position, direction, left) else {
-                *position = *position + direction * left;
-                break;
-            };
-            *position = *position + direction * hit.distance;
-            left -= hit.distance;
-            if !self.can_stand_on(&hit) {
-                return Some(hit);
-            }
-            normal = hit.normal;
-        }
-        None
-    }
-
-    /// Lowers the body by at most `drop` if that puts it on the ground. Otherwise returns the steep
-    /// surface below it, if there is one.
-    fn settle(&self, position: &mut Point, drop: f64) -> Result<Hit, Option<Hit>> {
-        let below = self.advance(*position, -self.up, drop);
-        let lowered = below.map(|hit| *position - self.up * hit.distance);
-        let mut places = [lowered, Some(*position)].into_iter().flatten();
-        let (place, ground) =
-            places.find_map(|place| Some((place, self.ground(place)?))).ok_or(below)?;
-        *position = place;
-        Ok(ground)
+    /// Whether a motion is a jump. A sideways one worked out in `f32` from a tilted `up` is not.
+    fn rises(&self, motion: Point) -> bool {
+        motion.dot(self.up) > length(motion) * 1e-6
     }
 }

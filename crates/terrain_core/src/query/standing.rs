@@ -1,7 +1,7 @@
 //! Places where a character can be put down.
 
+use super::body::Body;
 use super::face::{Face, point_order};
-use super::footing::Body;
 use super::{Character, TerrainGroup};
 use crate::values::{Bounds, Point};
 

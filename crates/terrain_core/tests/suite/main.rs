@@ -7,6 +7,7 @@ mod level_image;
 mod level_svg;
 mod query;
 mod query_character;
+mod query_walks;
 
 mod clipping;
 mod materials;

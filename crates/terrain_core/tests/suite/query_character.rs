@@ -204,6 +204,143 @@ fn falls_off_a_cliff_and_bumps_its_head() {
     assert_eq!(jumped.slide_velocity((10., 50.)), Point::new(10., 0.));
 }
 
+/// Where a character of radius 9 is after pushing sideways for 200 frames.
+fn pushed_on(terrain: &Terrain, mut position: Point, speed: f64) -> Point {
+    let mut fall = 0.;
+    for _ in 0..200 {
+        let motion = Point::new(speed, fall - 0.2);
+        let moved = terrain.move_and_slide(&Character::new(9.), position, motion);
+        (position, fall) = (moved.position, moved.slide_velocity(motion).y);
+    }
+    position
+}
+
+#[test]
+fn walks_on_through_a_crater_that_has_no_far_side() {
+    let mut terrain = Terrain::from_brush(block(-99., -99., 1., 0.)).unwrap();
+    carve(&mut terrain, Brush::circle((0., 3.), 10.));
+    let end = pushed_on(&terrain, Point::new(-13., 9.01), 1.);
+    assert!(end.x > 150., "{end:?}");
+}
+
+#[test]
+fn drops_into_a_pit_at_any_speed() {
+    let mut terrain = Terrain::from_brush(block(-99., -99., 99., 0.)).unwrap();
+    carve(&mut terrain, Brush::polygon([(0., 0.), (0., -40.), (25., 0.)]));
+    for speed in [1., 2., 3., 4., 5., 6., 7., 8.] {
+        let end = pushed_on(&terrain, Point::new(-5., 9.01), speed);
+        // Where it touches both sides of the pit.
+        assert!((end - Point::new(9., -8.62)).length() < 0.05, "{speed} {end:?}");
+    }
+}
+
+/// A slope that rises to the right from the origin to `height`, between two plains.
+fn ramp(degrees: f64, height: f64) -> Terrain {
+    let run = height / libm::tan(degrees.to_radians());
+    let corners = [(-99., -9.), (9000., -9.), (9000., height), (run, height), (0., 0.), (-99., 0.)];
+    Terrain::from_brush(Brush::polygon(corners)).unwrap()
+}
+
+#[test]
+fn slanted_ledge_is_a_step_up_to_the_step_height_and_no_further() {
+    for (limit, degrees) in [(35., 36.), (35., 50.), (50., 51.), (50., 70.), (66., 67.)] {
+        let character = WORM.with_max_slope(f64::to_radians(limit));
+        for (height, passes) in [(2., true), (5.8, true), (6.2, false), (12., false)] {
+            let terrain = ramp(degrees, height);
+            for speed in [0.3, 2., 8.] {
+                let mut position = Point::new(-20., 8.01);
+                for _ in 0..200 {
+                    position = terrain.move_and_slide(&character, position, (speed, -1.)).position;
+                }
+                let floor = if passes { height } else { 0. };
+                let case = format!("{limit} {degrees} {height} {speed} {position:?}");
+                assert!((position.y - floor - 8.).abs() < 0.02, "{case}");
+                assert_eq!(position.x > 20., passes, "{case}");
+            }
+        }
+    }
+}
+
+#[test]
+fn climbs_a_step_from_the_brink_of_a_cliff() {
+    let corners = [(0., -99.), (99., -99.), (99., 1.8), (1.5, 1.8), (1.5, 0.), (0., 0.)];
+    let terrain = Terrain::from_brush(Brush::polygon(corners)).unwrap();
+    Walker::standing(&terrain, -6., 20.).walks_smoothly(&terrain, 0.5, 30.);
+}
+
+#[test]
+fn notched_wall_is_no_ladder() {
+    let mut terrain = floor();
+    for notch in (0..20).map(f64::from) {
+        add(&mut terrain, block(1.8 * notch, 0., 99., 3.5 * (notch + 1.)));
+    }
+    for speed in [0.5, 2., 8.] {
+        let mut walker = Walker::standing(&terrain, -30., 20.);
+        walker.comes_to_rest(&terrain, speed);
+        assert!(walker.position.y < 8. + WORM.step_height, "{speed} {:?}", walker.position);
+    }
+}
+
+/// Three seconds of a game's loop under a gravity of 900. `steer` sets the velocity before gravity.
+fn play(terrain: &Terrain, x: f64, steer: impl Fn(usize, Point) -> Point) -> Vec<Movement> {
+    let (mut position, mut velocity) = (Walker::standing(terrain, x, 900.).position, Point::ZERO);
+    let frame = |frame| {
+        velocity = steer(frame, velocity) - Point::new(0., 15.);
+        let moved = terrain.move_and_slide(&WORM, position, velocity / 60.);
+        (position, velocity) = (moved.position, moved.slide_velocity(velocity));
+        moved
+    };
+    (0..180).map(frame).collect()
+}
+
+#[test]
+fn weak_jet_pack_lifts_off_while_moving_up_a_slope() {
+    for (degrees, speed) in [(5., 60.), (20., 60.), (45., 60.), (50., 150.)] {
+        let terrain = ramp(degrees, 700.);
+        let frames = play(&terrain, 20., |_, velocity| Point::new(speed, velocity.y + 18.));
+        assert!(frames.iter().all(|moved| moved.ground.is_none()), "{degrees}");
+        assert!(!terrain.overlaps_circle(frames[179].position, 100.), "{degrees}");
+    }
+}
+
+#[test]
+fn jump_while_running_uphill_leaves_the_ground_until_it_is_spent() {
+    for (degrees, speed) in [(45., 200.), (30., 400.), (50., 130.)] {
+        let terrain = ramp(degrees, 700.);
+        let jump = |frame, now: Point| if frame == 0 { Point::new(speed, 150.) } else { now };
+        let frames = play(&terrain, 20., jump);
+        assert!(!terrain.overlaps_circle(frames[0].position, 9.), "{degrees}");
+        assert!(frames[..9].iter().all(|moved| moved.ground.is_none()), "{degrees}");
+        assert!(frames[15..40].iter().all(|moved| moved.ground.is_some()), "{degrees}");
+        assert_eq!(frames[0].slide_velocity((speed, 135.)), Point::new(speed, 135.));
+    }
+}
+
+#[test]
+fn jump_that_grazes_a_crest_is_not_pulled_down_the_far_side() {
+    let terrain = hill(40.);
+    let start = Walker::standing(&terrain, -6., 99.).position;
+    let moved = terrain.move_and_slide(&WORM, start, (30., 1.));
+    assert!(moved.ground.is_none() && moved.position.y > start.y + 0.99, "{start:?} {moved:?}");
+}
+
+#[test]
+fn jumping_up_a_slope_gains_no_free_height() {
+    // A jump of 150 rises 11.25 in these frames, and a centre is 8 above the ground.
+    for (degrees, highest) in [(20., 60.), (45., 60.), (50., 60.), (53., 0.), (70., 0.)] {
+        let terrain = ramp(degrees, 60.);
+        for (speed, start) in [(60., -9.), (200., -20.), (200., -31.), (900., -50.)] {
+            let hop = |_, velocity: Point| {
+                Point::new(speed, if velocity.y == 0. { 149. } else { velocity.y })
+            };
+            let frames = play(&terrain, start, hop);
+            let top = frames.iter().map(|moved| moved.position.y).fold(0., f64::max);
+            assert!(top < highest + 8. + 11.25, "{degrees} {speed} {top}");
+            assert!(top > highest + 8., "{degrees} {speed} {top}");
+        }
+    }
+}
+
 #[test]
 fn walks_around_a_planet() {
     let terrain = Terrain::from_brush(Brush::circle((0., 0.), 100.)).unwrap();
