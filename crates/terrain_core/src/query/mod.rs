@@ -18,6 +18,7 @@ mod ray_cast;
 mod slide;
 mod standing;
 mod walk;
+mod way_out;
 
 pub use character::{Character, Movement};
 pub use group::TerrainGroup;
@@ -123,12 +124,18 @@ impl Terrain {
     }
 
     /// Moves a round character from `position` by `motion`, gravity included, and never leaves it
-    /// in solid. If it starts in solid it is first [pushed out](Self::push_out).
+    /// in solid. If it starts in solid it first comes out to a near place where it fits. Unlike
+    /// [`push_out`](Self::push_out), it does not pass into indestructible material while a straight
+    /// way out avoids that, and it would rather go farther than through a floor or a wall,
+    /// downwards, or to a place with no ground below.
     ///
     /// On the ground, and unless `motion` has an upward part, the character walks: it covers the
     /// sideways part of `motion` along the surface, uphill and downhill, rolls over steps, and does
     /// not slip. Otherwise it flies, sliding along what it meets. Slopes past the limit are walls
     /// that it slides down.
+    ///
+    /// A motion with an upward part is a jump, even if the ground ahead rises faster. That ground
+    /// carries the sideways part as in a walk, and the upward part lifts the character off it.
     ///
     /// With a motion that is not finite the character is only pushed out.
     ///

@@ -37,23 +37,15 @@ impl TerrainGroup<'_> {
 
     /// The nearest centre that is a skin clear of solid, for a circle that is not.
     pub(super) fn nearest_fit(&self, center: Point, radius: f64) -> Option<Point> {
-        let contact = self.closest_point(center, f64::INFINITY).filter(|_| radius <= FAR)?;
-        let skin = self.skin(center, radius).max(self.skin(contact.point, radius));
-        let mut search = FitSearch {
-            group: self,
-            center,
-            rail: radius + skin,
-            clear: radius + skin * 0.75,
-            last: None,
-        };
-        let direct = contact.point + contact.normal * search.rail;
+        let mut search = FitSearch::new(self, center, radius)?;
+        let direct = search.direct;
         if self.fits(direct, search.clear) {
             return Some(direct);
         }
         let mut reach = length(direct - center) + search.rail * 0.5;
         // No terrain spans 2^64 skins, so this only ends a search that rounding has defeated.
         for _ in 0..64 {
-            if let Some(found) = search.within(reach) {
+            if let Some(found) = search.within(reach, |_| true) {
                 return Some(found);
             }
             reach *= 2.0;
@@ -62,13 +54,16 @@ impl TerrainGroup<'_> {
     }
 }
 
-struct FitSearch<'a> {
+/// A search of the places where a circle fits against the surface, nearest first.
+pub(super) struct FitSearch<'a> {
     group: &'a TerrainGroup<'a>,
     center: Point,
     /// How far rails are from their faces.
     rail: f64,
     /// How near a face must be to block. Less than `rail`, so that every jump makes progress.
     clear: f64,
+    /// The nearest point of any rail.
+    direct: Point,
     /// The latest blocker, which often blocks the next cursor too.
     last: Option<Face>,
 }
@@ -81,15 +76,30 @@ struct Cursor {
     left: f64,
 }
 
-impl FitSearch<'_> {
-    fn within(&mut self, reach: f64) -> Option<Point> {
+impl<'a> FitSearch<'a> {
+    pub(super) fn new(group: &'a TerrainGroup<'a>, center: Point, radius: f64) -> Option<Self> {
+        let contact = group.closest_point(center, f64::INFINITY).filter(|_| radius <= FAR)?;
+        let skin = group.skin(center, radius).max(group.skin(contact.point, radius));
+        let (rail, clear) = (radius + skin, radius + skin * 0.75);
+        let direct = contact.point + contact.normal * rail;
+        Some(Self { group, center, rail, clear, direct, last: None })
+    }
+
+    /// The nearest free place within `reach` that is accepted. Past a place that is not, the rail
+    /// is only sampled.
+    pub(super) fn within(
+        &mut self,
+        reach: f64,
+        mut accept: impl FnMut(Point) -> bool,
+    ) -> Option<Point> {
         let mut cursors = self.cursors(reach);
-        while let Some(Cursor { at, direction, left, .. }) = cursors.pop() {
+        while let Some(Cursor { distance, at, direction, left }) = cursors.pop() {
             let jump = match self.blocker(at) {
                 Some(face) => face.span(at, direction, self.rail).1.max(self.rail - self.clear),
-                None if self.group.solid_at(at).is_none() => return Some(at),
                 // Deep in another terrain, whose rim is too wide for a jump of one radius to skip.
-                None => self.rail.max(reach / 256.0),
+                None if self.group.solid_at(at).is_some() => self.rail.max(reach / 256.0),
+                None if accept(at) => return Some(at),
+                None => (self.rail * 0.5).max(distance / 32.0),
             };
             if jump <= left && left - jump < left {
                 cursors.extend(self.cursor(at + direction * jump, direction, left - jump, reach));

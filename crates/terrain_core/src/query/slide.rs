@@ -31,7 +31,7 @@ impl TerrainGroup<'_> {
         movement.up = body.up;
         if !self.fits(start, body.radius + body.skin * 0.25) {
             if !self.fits(start, body.radius) {
-                let Some(free) = self.nearest_fit(start, body.radius) else { return movement };
+                let Some(free) = body.way_out(start) else { return movement };
                 (movement.position, movement.push) = (free, free - start);
             } else if let Some(free) = self.nearest_fit(start, body.radius)
                 && length(free - start) <= 16.0 * body.skin

@@ -6,6 +6,7 @@ mod level_image;
 #[cfg(feature = "svg")]
 mod level_svg;
 mod query;
+mod query_burial;
 mod query_character;
 mod query_walks;
 
