@@ -26,27 +26,36 @@
 
 #![warn(missing_debug_implementations, unnameable_types)]
 
+mod broad_phase;
 mod edit;
 #[cfg(feature = "gizmos")]
 mod gizmos;
+mod key;
 #[cfg(feature = "levels")]
 mod level;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 pub mod physics;
+#[cfg(feature = "picking")]
+mod picking;
 mod piece;
 mod placement;
 mod plugin;
 mod query;
 #[cfg(feature = "render")]
 mod render;
+#[cfg(any(feature = "render", feature = "levels", feature = "avian2d", feature = "rapier2d"))]
+mod saving;
 mod schedule;
 mod terrain;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 mod tiles;
+#[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
+mod triangles;
 
 pub use edit::{Explosion, ExplosionError, ExplosionFailed, TerrainEdited};
 #[cfg(feature = "gizmos")]
 pub use gizmos::TerrainGizmos;
+pub use key::TerrainKey;
 #[cfg(feature = "levels")]
 pub use level::{
     Level, LevelFailed, LevelLoadError, LevelLoaded, LevelLoader, LevelLoaderSettings, TerrainLevel,
@@ -79,7 +88,7 @@ pub mod prelude {
     pub use crate::{Backdrop, MaterialLook, Pattern, Picture, Rim, TerrainLook};
     pub use crate::{
         DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, InheritOnPieces,
-        Terrain, TerrainEdited, TerrainHit, TerrainPiece, TerrainQuery,
+        Terrain, TerrainEdited, TerrainHit, TerrainKey, TerrainPiece, TerrainQuery,
     };
     #[cfg(feature = "levels")]
     pub use crate::{Level, LevelFailed, LevelLoaded, LevelLoaderSettings, TerrainLevel};

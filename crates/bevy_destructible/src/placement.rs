@@ -4,6 +4,8 @@
 //! `Transform`s of the entity and its ancestors are composed afresh. That is done in f64, which
 //! keeps the identity, and translations by whole numbers, exact.
 
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::ecs::system::SystemParam;
 use bevy::math::{DAffine2, DAffine3, DVec2};
 use bevy::prelude::*;
@@ -21,7 +23,7 @@ pub(crate) fn lineage(
 /// Finds the up-to-date [`Placement`] of entities. Reads `Transform` and `ChildOf`.
 #[derive(SystemParam)]
 pub(crate) struct Placements<'w, 's> {
-    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>)>,
+    nodes: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
 }
 
 impl Placements<'_, '_> {
@@ -48,11 +50,15 @@ pub(crate) struct Placement {
 
 impl Placement {
     fn seen_along_z(affine: DAffine3) -> Option<Self> {
-        let world_from_local = DAffine2::from_cols(
+        Self::new(DAffine2::from_cols(
             affine.matrix3.x_axis.truncate(),
             affine.matrix3.y_axis.truncate(),
             affine.translation.truncate(),
-        );
+        ))
+    }
+
+    /// `None` if the map is not finite or flattens the terrain.
+    pub(crate) fn new(world_from_local: DAffine2) -> Option<Self> {
         let local_from_world =
             world_from_local.matrix2.determinant().is_normal().then(|| world_from_local.inverse());
         let local_from_world = local_from_world.filter(DAffine2::is_finite)?;

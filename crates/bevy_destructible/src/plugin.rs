@@ -34,13 +34,17 @@ impl Plugin for DestructiblePlugin {
         app.add_plugins((
             crate::schedule::SchedulePlugin(self.schedule),
             crate::terrain::TerrainPlugin,
+            // Before keys, as giving one to a terrain that was spawned earlier places it.
+            crate::broad_phase::BroadPhasePlugin(self.schedule),
+            crate::key::KeyPlugin,
             crate::piece::PiecePlugin,
             crate::edit::EditPlugin(self.schedule),
-            crate::query::QueryPlugin,
             #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
             crate::physics::BlastPlugin(self.schedule),
             #[cfg(feature = "render")]
             (crate::render::LookPlugin(self.schedule), crate::render::DrawPlugin),
+            #[cfg(feature = "picking")]
+            crate::picking::PickingPlugin,
             #[cfg(feature = "gizmos")]
             crate::gizmos::GizmosPlugin,
             #[cfg(feature = "levels")]

@@ -70,21 +70,17 @@ impl From<terrain_core::Terrain> for Terrain {
 /// Marks a terrain whose level has not arrived. Explosions wait for it, and are applied in order
 /// once the mark is removed.
 #[derive(Component, Clone, Copy, Debug, Default)]
-#[require(Terrain)]
 pub(crate) struct AwaitingLevel;
 
-/// The terrain of this entity has been replaced by a level.
-#[cfg(any(feature = "levels", feature = "render"))]
-#[derive(Message)]
-#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only drawing listens"))]
-pub(crate) struct TerrainReplaced(pub Entity);
+/// Marks a terrain that a physics engine moves. New solid joins it only if it touches it.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub(crate) struct Mobile;
 
 pub(crate) struct TerrainPlugin;
 
 impl Plugin for TerrainPlugin {
     fn build(&self, app: &mut App) {
-        app.register_type::<Terrain>();
-        #[cfg(any(feature = "levels", feature = "render"))]
-        app.add_message::<TerrainReplaced>();
+        // Without Bevy's `reflect_auto_register`, a saved terrain would lose its place.
+        app.register_type::<Terrain>().register_type::<Transform>();
     }
 }

@@ -38,6 +38,8 @@ pub use level::{
     Generator, Level, LevelError, LevelSettings, LevelWarning, MaterialColor, Pixels, Solid,
 };
 pub use query::{Character, Hit, Movement, TerrainGroup};
+#[doc(hidden)]
+pub use terrain::Origin;
 pub use terrain::{Change, Checkpoint, Terrain};
 pub use tile::{Tile, TileTracker};
 pub use values::{

@@ -1,220 +1,157 @@
-//! Takes each explosion to the terrains that it reaches.
+//! Applies each explosion to its terrains, and reports what became of it.
 
-use bevy::ecs::message::MessageId;
+use std::sync::Arc;
+
+use bevy::ecs::message::MessageCursor;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use terrain_core::{Action, Bounds, LoosePieces};
+use terrain_core::Action;
 
 use super::explosion::Explosion;
-use super::outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
-use super::routing::{Holder, Target, adds_solid};
-use super::waiting::{Waiting, WaitingExplosions};
-use crate::piece::{TerrainPiece, fill_piece};
-use crate::placement::{Placement, Placements};
-use crate::terrain::{AwaitingLevel, Terrain};
-
-#[derive(SystemParam)]
-pub(super) struct Outcomes<'w, 's> {
-    commands: Commands<'w, 's>,
-    edited: MessageWriter<'w, TerrainEdited>,
-    failed: MessageWriter<'w, ExplosionFailed>,
-}
+use super::outcome::{Detonated, ExplosionError, ExplosionFailed, Request, TerrainEdited};
+use super::routing::is_for_one;
+use super::targets::Targets;
+use super::waiting::WaitingExplosions;
+use crate::broad_phase::Placed;
+use crate::terrain::AwaitingLevel;
 
 pub(super) fn apply_explosions(
-    mut explosions: MessageReader<Explosion>,
-    mut waiting: ResMut<WaitingExplosions>,
-    mut terrains: Query<(Entity, &mut Terrain, Has<TerrainPiece>, Has<AwaitingLevel>)>,
-    placements: Placements,
-    outcomes: Outcomes,
+    explosions: Res<Messages<Explosion>>,
+    mut cursor: Local<MessageCursor<Explosion>>,
+    mut ready: Query<(Entity, &mut WaitingExplosions), Without<AwaitingLevel>>,
+    mut editor: Editor,
 ) {
-    if explosions.is_empty() && waiting.0.is_empty() {
+    if let missed @ 1.. = cursor.missed_messages(&explosions) {
+        warn!(
+            "{missed} explosions were dropped, as `DestructibleSystems::Edit` did not run in time"
+        );
+    }
+    if cursor.is_empty(&explosions) && ready.is_empty() {
+        cursor.clear(&explosions);
         return;
     }
-    let mut targets: Vec<Target> = terrains
-        .iter_mut()
-        .map(|(entity, terrain, is_piece, is_loading)| Target {
-            entity,
-            placement: placements.get(entity),
-            solid: Holder::Spawned(terrain),
-            is_piece,
-            is_loading,
-        })
+    editor.resume(
+        ready.iter_mut().map(|(entity, mut all)| (entity, std::mem::take(&mut *all))).collect(),
+    );
+
+    let Targets { loading, phase, .. } = &editor.targets;
+    let mut loading: Vec<_> = (loading.iter())
+        .filter_map(|entity| Some((phase.get(entity)?, WaitingExplosions::default())))
         .collect();
-    // The order of a query follows archetypes, which differ between a server and its clients.
-    targets.sort_unstable_by_key(|target| target.entity.index_u32());
-
-    let mut editor = Editor { targets, outcomes, waiting: Vec::new() };
-    for explosion in std::mem::take(&mut waiting.0) {
-        editor.resume(explosion);
+    loading.sort_unstable_by_key(|(placed, _)| placed.order());
+    for (explosion, id) in cursor.read_with_id(&explosions) {
+        editor.send(Request { explosion: explosion.clone(), id }, &mut loading);
     }
-    for (explosion, id) in explosions.read_with_id() {
-        if let Err(error) = editor.send(explosion, id) {
-            editor.fail(explosion, id, explosion.target, error);
-        }
+    for (placed, waiting) in loading.into_iter().filter(|(_, all)| all.iter().next().is_some()) {
+        editor
+            .targets
+            .commands
+            .queue(move |world: &mut World| waiting.hand_to(world, placed.entity));
     }
-    waiting.0 = editor.finish();
+    editor.targets.finish();
 }
 
-/// One run of [`apply_explosions`].
-struct Editor<'a, 'w, 's> {
-    targets: Vec<Target<'a>>,
-    outcomes: Outcomes<'w, 's>,
-    waiting: Vec<Waiting>,
+#[derive(SystemParam)]
+pub(super) struct Editor<'w, 's> {
+    targets: Targets<'w, 's>,
+    edited: MessageWriter<'w, TerrainEdited>,
+    failed: MessageWriter<'w, ExplosionFailed>,
+    detonated: MessageWriter<'w, Detonated>,
 }
 
-impl Editor<'_, '_, '_> {
-    fn send(
-        &mut self,
-        explosion: &Explosion,
-        id: MessageId<Explosion>,
-    ) -> Result<(), ExplosionError> {
-        let brush = explosion.edit.brush().bounds()?;
-        if let Some(entity) = explosion.target {
-            let index = self.index_of(entity).ok_or(ExplosionError::NoSuchTerrain)?;
-            let placement = self.targets[index].placement.ok_or(ExplosionError::FlatTransform)?;
-            self.apply(index, placement, explosion, id);
-        } else if let Some(brush) = brush {
-            if adds_solid(explosion) {
-                let (index, placement) =
-                    self.best_for_adding(brush).ok_or(ExplosionError::NothingToAddTo)?;
-                self.apply(index, placement, explosion, id);
-            } else {
-                for index in 0..self.targets.len() {
-                    let target = &self.targets[index];
-                    if let Some(placement) = target.placement
-                        && target.is_reached(&placement, brush, explosion.edit.action())
-                    {
-                        self.apply(index, placement, explosion, id);
-                    }
-                }
+impl Editor<'_, '_> {
+    /// Applies a new explosion, and leaves it with those of the `loading` terrains that it may reach.
+    fn send(&mut self, request: Request, loading: &mut [(Placed, WaitingExplosions)]) {
+        let terrains = match self.targets.route(&request.explosion) {
+            Ok(terrains) => terrains,
+            Err(error) => return self.fail(&request, request.explosion.target, error),
+        };
+        if !is_for_one(&request.explosion) {
+            self.detonate(&request, &terrains);
+            if !loading.is_empty() {
+                let request = Arc::new(request);
+                loading
+                    .iter_mut()
+                    .for_each(|(placed, all)| all.push(placed.placement, request.clone()));
             }
-        }
-        Ok(())
-    }
-
-    /// Applies an explosion that was waiting, or lets it wait on.
-    fn resume(&mut self, waiting: Waiting) {
-        let Some(index) = self.index_of(waiting.terrain) else { return };
-        if self.targets[index].is_loading {
-            self.waiting.push(waiting);
-            return;
-        }
-        let Waiting { placement, explosion, id, .. } = waiting;
-        if explosion.target.is_some() || adds_solid(&explosion) {
-            self.apply(index, placement, &explosion, id);
-        } else if let Ok(Some(brush)) = explosion.edit.brush().bounds() {
-            // Had the level been there, the explosion would have met its pieces too.
-            let mut family = vec![self.targets[index].entity];
-            for index in index..self.targets.len() {
-                let target = &self.targets[index];
-                if matches!(target.solid, Holder::SplitOff { parent, .. } if family.contains(&parent))
-                {
-                    family.push(target.entity);
-                }
-                if family.contains(&target.entity)
-                    && target.is_reached(&placement, brush, explosion.edit.action())
-                {
-                    self.apply(index, placement, &explosion, id);
-                }
-            }
+        } else if let [terrain] = terrains[..]
+            && let Some((_, all)) = loading.iter_mut().find(|(it, _)| it.entity == terrain.entity)
+        {
+            all.push(terrain.placement, Arc::new(request));
+        } else {
+            self.detonate(&request, &terrains);
         }
     }
 
-    fn index_of(&self, entity: Entity) -> Option<usize> {
-        self.targets.iter().position(|target| target.entity == entity)
-    }
-
-    fn best_for_adding(&self, brush: Bounds) -> Option<(usize, Placement)> {
-        let ranked = self.targets.iter().enumerate().filter_map(|(index, target)| {
-            let placement = target.placement?;
-            Some((target.rank_for_adding(&placement, brush), index, placement))
+    /// Applies the explosions that waited for these terrains, in the order in which they were sent.
+    fn resume(&mut self, ready: Vec<(Entity, WaitingExplosions)>) {
+        let mut all = Vec::new();
+        for (entity, waiting) in &ready {
+            self.targets.commands.entity(*entity).try_remove::<WaitingExplosions>();
+            let now = self.targets.phase.get(*entity);
+            all.extend(waiting.iter().map(|(&then, request)| (request, *entity, now, then)));
+        }
+        // Those from a saved world have the last id, and come first.
+        all.sort_by_key(|(request, _, now, _)| {
+            (request.id.id.wrapping_add(1), now.map(|it| it.order()))
         });
-        let best = ranked.reduce(|best, next| if next.0 < best.0 { next } else { best })?;
-        Some((best.1, best.2))
+        for (request, entity, now, then) in all {
+            let Some(now) = now else {
+                self.fail(request, Some(entity), ExplosionError::FlatTransform);
+                continue;
+            };
+            let terrains = self.targets.route_late(&request.explosion, now, then);
+            if is_for_one(&request.explosion) {
+                self.detonate(request, &terrains);
+            } else {
+                terrains.into_iter().for_each(|terrain| _ = self.apply(request, terrain));
+            }
+        }
     }
 
+    fn detonate(&mut self, request: &Request, terrains: &[Placed]) {
+        let (mut has_changed, mut has_failed) = (false, false);
+        for &terrain in terrains {
+            let outcome = self.apply(request, terrain);
+            has_changed |= outcome == Some(true);
+            has_failed |= outcome.is_none();
+        }
+        if has_changed || !has_failed {
+            self.detonated.write(Detonated(request.explosion.clone()));
+        }
+    }
+
+    /// Returns whether the terrain changed, or `None` if it refused the edit.
     fn apply(
         &mut self,
-        index: usize,
-        placement: Placement,
-        explosion: &Explosion,
-        id: MessageId<Explosion>,
-    ) {
-        let target = &mut self.targets[index];
-        let (terrain, placement_now) = (target.entity, target.placement);
-        if target.is_loading {
-            self.waiting.push(Waiting { terrain, placement, explosion: explosion.clone(), id });
-            return;
-        }
+        request: &Request,
+        Placed { entity, placement, .. }: Placed,
+    ) -> Option<bool> {
+        let explosion = &request.explosion;
         let edit = explosion.edit.clone().transformed(placement.affine_to_local());
-        let mut change = match target.solid.edit(&edit) {
-            Ok(change) => change,
-            Err(error) => return self.fail(explosion, id, Some(terrain), error),
-        };
+        let result = self.targets.edit(entity, &edit);
+        let (change, pieces) =
+            result.map_err(|error| self.fail(request, Some(entity), error.into())).ok()?;
         let Some(bounds) = change.bounds.map(|bounds| placement.bounds_to_world(bounds)) else {
-            return;
+            return Some(false);
         };
         let bounds = Rect::from_corners(bounds.min.into(), bounds.max.into());
         // A changed edge may run far past the brush, but only keeping has an effect out there.
-        let brush = explosion.bounds().filter(|_| explosion.edit.action() != Action::Keep);
-        let bounds = brush.map_or(bounds, |brush| bounds.intersect(brush));
-
-        let mut pieces = Vec::new();
-        if target.solid.terrain().piece_rules().loose == LoosePieces::Split {
-            for piece in change.pieces.drain(..) {
-                let entity = self.outcomes.commands.spawn_empty().id();
-                pieces.push(entity);
-                self.targets.push(Target {
-                    entity,
-                    placement: placement_now,
-                    solid: Holder::SplitOff { terrain: Box::new(Terrain(piece)), parent: terrain },
-                    is_piece: true,
-                    is_loading: false,
-                });
-            }
-        }
-        self.outcomes.edited.write(TerrainEdited {
-            terrain,
+        let brush = explosion.bounds().filter(|_| edit.action() != Action::Keep);
+        self.edited.write(TerrainEdited {
+            terrain: entity,
             explosion: explosion.clone(),
-            explosion_id: id,
-            bounds,
+            explosion_id: request.id,
+            edit,
+            bounds: brush.map_or(bounds, |brush| bounds.intersect(brush)),
             pieces,
             change,
             placement,
         });
+        Some(true)
     }
 
-    fn fail(
-        &mut self,
-        explosion: &Explosion,
-        explosion_id: MessageId<Explosion>,
-        terrain: Option<Entity>,
-        error: ExplosionError,
-    ) {
-        match terrain {
-            Some(terrain) => warn!("an explosion was skipped for {terrain}: {error}"),
-            None => warn!("an explosion was skipped: {error}"),
-        }
-        let explosion = explosion.clone();
-        self.outcomes.failed.write(ExplosionFailed { explosion, explosion_id, terrain, error });
-    }
-
-    /// Spawns the new pieces, despawns those of which nothing is left, and returns the explosions
-    /// that still wait.
-    fn finish(mut self) -> Vec<Waiting> {
-        let mut destroyed = Vec::new();
-        for target in self.targets {
-            if target.is_piece && target.solid.terrain().is_empty() {
-                destroyed.push(target.entity);
-            }
-            if let Holder::SplitOff { terrain, parent } = target.solid {
-                self.outcomes.commands.queue(fill_piece(target.entity, parent, *terrain));
-            }
-        }
-        // Last, because a destroyed piece may still have had components to hand on.
-        for entity in destroyed {
-            self.outcomes.commands.entity(entity).try_despawn();
-        }
-        self.waiting
+    fn fail(&mut self, request: &Request, terrain: Option<Entity>, error: ExplosionError) {
+        self.failed.write(ExplosionFailed::new(request, terrain, error));
     }
 }

@@ -3,6 +3,8 @@
 use bevy::prelude::*;
 use terrain_core::{Brush, Edit, MaterialId};
 
+use crate::placement::Placement;
+
 /// A request to edit terrain, in world space.
 ///
 /// [`Explosion::new`] carves a round crater. Any other [`Edit`] converts into one:
@@ -21,14 +23,17 @@ use terrain_core::{Brush, Edit, MaterialId};
 /// - With [`on`](Self::on), that terrain alone.
 /// - Otherwise an edit that carves, keeps or paints goes to every terrain whose bounds it overlaps.
 /// - An edit that adds or replaces goes to one terrain, so that the new solid exists once: one
-///   that it touches, or else the nearest. Of equals the largest is taken, and a
-///   [`TerrainPiece`](crate::TerrainPiece) only if there is no other terrain.
+///   that it touches, or else the one with the nearest bounds that physics does not move. Of equals
+///   the largest is taken, and a [`TerrainPiece`](crate::TerrainPiece) only if there is no other
+///   terrain. A level that has not arrived counts as lying at its origin.
 ///
-/// Explosions are applied in the order written, and each meets the pieces that earlier ones split
-/// off. One that is sent while a terrain's level is loading waits for that terrain, and is applied
-/// when the level arrives. Each terrain that changed is reported by a
-/// [`TerrainEdited`](crate::TerrainEdited). A bad explosion is skipped, logged as a warning and
-/// reported by an [`ExplosionFailed`](crate::ExplosionFailed).
+/// Explosions are applied in the order written, to terrains in the order of their
+/// [keys](crate::TerrainKey), and each meets the pieces that earlier ones split off. One that is sent
+/// while a terrain's level is loading waits for that terrain, is saved with it, and is applied when
+/// the level arrives. Each terrain that changed is reported by a
+/// [`TerrainEdited`](crate::TerrainEdited). An explosion that is bad, or whose terrain is despawned
+/// while it waits, is skipped, logged as a warning and reported by an
+/// [`ExplosionFailed`](crate::ExplosionFailed).
 #[derive(Message, Clone, Debug, PartialEq, Reflect)]
 #[reflect(opaque)]
 #[reflect(Clone, Debug, PartialEq)]
@@ -41,6 +46,8 @@ pub struct Explosion {
     pub target: Option<Entity>,
     /// Who or what caused it. The plugin only hands it back in the result.
     pub source: Option<Entity>,
+    /// The terrain that it was aimed at, and where that was then.
+    pub(crate) aim: Option<Box<(Entity, Placement)>>,
 }
 
 impl Explosion {
@@ -94,6 +101,6 @@ impl Explosion {
 
 impl From<Edit> for Explosion {
     fn from(edit: Edit) -> Self {
-        Self { edit, target: None, source: None }
+        Self { edit, target: None, source: None, aim: None }
     }
 }

@@ -4,15 +4,19 @@ mod apply;
 mod explosion;
 mod outcome;
 mod routing;
+mod targets;
 mod waiting;
 
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use explosion::Explosion;
+pub(crate) use outcome::Detonated;
 pub use outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
+use waiting::WaitingExplosions;
 
 use crate::schedule::EditStep;
+use crate::terrain::Terrain;
 
 pub(crate) struct EditPlugin(pub InternedScheduleLabel);
 
@@ -22,7 +26,11 @@ impl Plugin for EditPlugin {
             .add_message::<Explosion>()
             .add_message::<TerrainEdited>()
             .add_message::<ExplosionFailed>()
-            .init_resource::<waiting::WaitingExplosions>()
+            .add_message::<Detonated>()
+            .register_type::<WaitingExplosions>()
+            .add_observer(|remove: On<Remove, Terrain>, mut commands: Commands| {
+                commands.entity(remove.entity).try_remove::<WaitingExplosions>();
+            })
             .add_systems(self.0, apply::apply_explosions.in_set(EditStep::Apply));
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::ecs::message::MessageId;
 use bevy::prelude::*;
-use terrain_core::{Change, MaterialId, Point};
+use terrain_core::{Change, Edit, MaterialId, Point};
 
 use super::explosion::Explosion;
 use crate::placement::Placement;
@@ -16,8 +16,12 @@ pub struct TerrainEdited {
     pub terrain: Entity,
     /// The explosion that changed it.
     pub explosion: Explosion,
-    /// What `MessageWriter::write` returned for that explosion.
+    /// What `MessageWriter::write` returned for that explosion. One that was loaded from a saved
+    /// world has the id `usize::MAX`.
     pub explosion_id: MessageId<Explosion>,
+    /// The edit as it was applied, in the terrain's own space. Making it to an equal terrain gives the
+    /// same bits on any machine.
+    pub edit: Edit,
     /// A box around what the brush changed, in world space. Pieces may reach beyond it.
     pub bounds: Rect,
     /// The [`TerrainPiece`](crate::TerrainPiece) entities that were split off.
@@ -70,13 +74,40 @@ impl TerrainEdited {
 pub struct ExplosionFailed {
     /// The explosion that was skipped.
     pub explosion: Explosion,
-    /// What `MessageWriter::write` returned for that explosion.
+    /// What `MessageWriter::write` returned for that explosion. One that was loaded from a saved
+    /// world has the id `usize::MAX`.
     pub explosion_id: MessageId<Explosion>,
     /// The terrain that it was skipped for, or `None` if it was skipped for all.
     pub terrain: Option<Entity>,
     /// The cause.
     pub error: ExplosionError,
 }
+
+impl ExplosionFailed {
+    /// Logs the failure too.
+    pub(super) fn new(request: &Request, terrain: Option<Entity>, error: ExplosionError) -> Self {
+        match terrain {
+            Some(terrain) => warn!("an explosion was skipped for {terrain}: {error}"),
+            None => warn!("an explosion was skipped: {error}"),
+        }
+        Self { explosion: request.explosion.clone(), explosion_id: request.id, terrain, error }
+    }
+}
+
+/// An explosion with the id of its message.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub explosion: Explosion,
+    pub id: MessageId<Explosion>,
+}
+
+/// An explosion went off, though perhaps in thin air: it changed a terrain, or nothing refused it.
+#[derive(Message)]
+#[cfg_attr(
+    not(any(feature = "avian2d", feature = "rapier2d")),
+    expect(dead_code, reason = "only physics listens")
+)]
+pub(crate) struct Detonated(pub Explosion);
 
 /// Why an explosion was skipped.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

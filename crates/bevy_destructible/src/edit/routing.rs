@@ -1,85 +1,143 @@
-//! Which terrains an explosion is meant for.
+//! Which terrains an explosion is meant for. Each is given where the explosion is to meet it.
 
-use bevy::prelude::*;
-use terrain_core::{Action, Bounds, MaterialId, Point};
+use terrain_core::{Action, Bounds, Edit, MaterialId, Point, Polygon};
 
 use super::explosion::Explosion;
 use super::outcome::ExplosionError;
+use super::targets::Targets;
+use crate::broad_phase::Placed;
 use crate::placement::Placement;
 use crate::terrain::Terrain;
 
-pub(super) struct Target<'a> {
-    pub entity: Entity,
-    pub placement: Option<Placement>,
-    pub solid: Holder<'a>,
-    pub is_piece: bool,
-    pub is_loading: bool,
+/// How well a terrain suits new solid, from best to worst.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Fit {
+    Touched,
+    TouchedBody,
+    Apart,
+    Body,
+    TouchedPiece,
+    Piece,
 }
 
-pub(super) enum Holder<'a> {
-    Spawned(Mut<'a, Terrain>),
-    /// A piece split off in this run. It is not in the world yet, but later explosions hit it.
-    SplitOff {
-        terrain: Box<Terrain>,
-        parent: Entity,
-    },
-}
-
-impl Holder<'_> {
-    pub fn terrain(&self) -> &Terrain {
-        match self {
-            Self::Spawned(terrain) => terrain,
-            Self::SplitOff { terrain, .. } => terrain,
+impl Targets<'_, '_> {
+    /// The terrains, in order, for a new explosion. Of those that are loading, it names only the one
+    /// that it is meant for alone.
+    pub fn route(&self, explosion: &Explosion) -> Result<Vec<Placed>, ExplosionError> {
+        let edit = &explosion.edit;
+        edit.validate()?;
+        let aim = explosion.aim.as_deref().filter(|(entity, _)| self.get(*entity).is_some());
+        let chosen = explosion.target.or(aim.filter(|_| adds_solid(edit)).map(|aim| aim.0));
+        if let Some(entity) = chosen {
+            self.get(entity).ok_or(ExplosionError::NoSuchTerrain)?;
+            let now = self.phase.get(entity).ok_or(ExplosionError::FlatTransform)?;
+            let placement = aim.filter(|aim| aim.0 == entity).map_or(now.placement, |aim| aim.1);
+            return Ok(vec![now.at(placement)]);
         }
+        let Some(brush) = edit.brush().bounds()? else { return Ok(Vec::new()) };
+        if adds_solid(edit) {
+            return Ok(vec![
+                self.best_for_adding(edit, brush).ok_or(ExplosionError::NothingToAddTo)?,
+            ]);
+        }
+        let aimed: Vec<_> =
+            aim.iter().flat_map(|aim| self.family(aim.0).map(|it| it.at(aim.1))).collect();
+        let mut all = self.phase.find(|bounds| bounds.overlaps(brush)).into_vec();
+        all.retain(|placed| aimed.iter().all(|other| other.entity != placed.entity));
+        all.extend(aimed);
+        Ok(self.reached(all, edit))
     }
 
-    /// Edits the terrain, and marks the component as changed only if it did change.
-    pub fn edit(
-        &mut self,
-        edit: &terrain_core::Edit,
-    ) -> Result<terrain_core::Change, ExplosionError> {
-        match self {
-            Self::Spawned(terrain) => {
-                let change = terrain.bypass_change_detection().edit(edit)?;
-                if !change.is_miss() {
-                    terrain.set_changed();
-                }
-                Ok(change)
-            }
-            Self::SplitOff { terrain, .. } => Ok(terrain.edit(edit)?),
+    /// The terrains for an explosion that has waited for `terrain`, which was at `placement` then.
+    pub fn route_late(
+        &self,
+        explosion: &Explosion,
+        terrain: Placed,
+        placement: Placement,
+    ) -> Vec<Placed> {
+        if is_for_one(explosion) {
+            return vec![terrain.at(placement)];
         }
+        // Had the level been there, the explosion would have met its pieces too.
+        self.reached(
+            self.family(terrain.entity).map(|it| it.at(placement)).collect(),
+            &explosion.edit,
+        )
     }
-}
 
-impl Target<'_> {
-    /// Whether an edit that does `action` in the box `brush` is meant for this terrain.
-    pub fn is_reached(&self, placement: &Placement, brush: Bounds, action: Action) -> bool {
-        let terrain = self.solid.terrain();
-        // Exact bounds cost as much as the terrain. So does keeping, and only there is a near miss
-        // not harmless.
-        let bounds = if action == Action::Keep { terrain.bounds() } else { terrain.rough_bounds() };
-        self.is_loading
-            || bounds.is_some_and(|solid| {
+    fn reached(&self, mut terrains: Vec<Placed>, edit: &Edit) -> Vec<Placed> {
+        let Ok(Some(brush)) = edit.brush().bounds() else { return Vec::new() };
+        terrains.retain(|&Placed { entity, placement, .. }| {
+            // Only for keeping is a near miss not harmless.
+            let bounds = self.get(entity).and_then(|(terrain, _)| match edit.action() {
+                Action::Keep => terrain.bounds(),
+                _ => terrain.rough_bounds(),
+            });
+            bounds.filter(|_| !self.loading.contains(entity)).is_some_and(|solid| {
                 solid.overlaps(placement.bounds_to_local(brush))
                     && brush.overlaps(placement.bounds_to_world(solid))
             })
+        });
+        terrains.sort_unstable_by_key(Placed::order);
+        terrains
     }
 
-    /// How well this terrain suits new solid in `brush`: the least is best.
-    pub fn rank_for_adding(&self, placement: &Placement, brush: Bounds) -> (bool, bool, f64, f64) {
-        let terrain = self.solid.terrain();
+    /// Looks further and further around the brush, until nothing outside can be better.
+    fn best_for_adding(&self, edit: &Edit, brush: Bounds) -> Option<Placed> {
+        let mut margin = 0.0;
+        loop {
+            let near = brush.grown(margin);
+            let found = self.phase.find(|bounds| bounds.overlaps(near));
+            let ranked = found.into_iter().filter_map(|it| Some((self.rank(it, edit, brush)?, it)));
+            let best = ranked.reduce(|best, next| if next.0 < best.0 { next } else { best });
+            let is_settled =
+                best.is_some_and(|((fit, gap, _), _)| fit <= Fit::Apart && gap <= margin);
+            if is_settled || self.phase.is_within(near) || !near.size().is_finite() {
+                return best.map(|(_, placed)| placed);
+            }
+            margin = near.size().length().max(1e-3);
+        }
+    }
+
+    /// The least is best.
+    fn rank(&self, placed: Placed, edit: &Edit, brush: Bounds) -> Option<(Fit, f64, f64)> {
+        let Placed { entity, placement, .. } = placed;
+        let (terrain, is_piece) = self.get(entity)?;
+        let is_body = self.mobile.contains(entity);
         let local = placement.bounds_to_local(brush);
-        let touches = self.is_loading
-            || terrain.material_at(local.center()) != MaterialId::AIR
-            || terrain.edges_in(local).next().is_some();
-        let solid = placement.bounds_to_world(terrain.rough_bounds().unwrap_or_default());
-        let (below, above) = (solid.min - brush.max, brush.min - solid.max);
-        let gap = Point::new(below.x.max(above.x).max(0.0), below.y.max(above.y).max(0.0));
-        let distance = if touches { 0.0 } else { gap.length() };
-        (self.is_piece, !touches, distance, -terrain.area() * placement.area_scale())
+        let touches = (terrain.material_at(local.center()).is_solid()
+            || terrain.edges_in(local).next().is_some())
+            && (!is_body || is_piece || overlaps(terrain, &placement, edit));
+        let fit = match (is_piece, is_body, touches) {
+            (false, false, true) => Fit::Touched,
+            (false, true, true) => Fit::TouchedBody,
+            (false, false, false) => Fit::Apart,
+            (false, true, false) => Fit::Body,
+            (true, _, true) => Fit::TouchedPiece,
+            (true, _, false) => Fit::Piece,
+        };
+        let gap = || {
+            let solid = placement.bounds_to_world(terrain.bounds().unwrap_or_default());
+            let (below, above) = (solid.min - brush.max, brush.min - solid.max);
+            Point::new(below.x.max(above.x).max(0.0), below.y.max(above.y).max(0.0)).length()
+        };
+        Some((fit, if touches { 0.0 } else { gap() }, -terrain.area() * placement.area_scale()))
     }
 }
 
-pub(super) fn adds_solid(explosion: &Explosion) -> bool {
-    matches!(explosion.edit.action(), Action::Add(_) | Action::Replace(_))
+/// Whether the brush itself, and not just its box, meets solid.
+fn overlaps(terrain: &Terrain, placement: &Placement, edit: &Edit) -> bool {
+    let brush = edit.brush().clone().transformed(placement.affine_to_local());
+    let Ok(mut shape) = Terrain::with_step(terrain.step()) else { return false };
+    shape.edit(&Edit::add(brush, MaterialId::GROUND)).is_ok()
+        && shape.polygons().into_iter().any(|Polygon { outer, .. }| terrain.overlaps_polygon(outer))
+}
+
+fn adds_solid(edit: &Edit) -> bool {
+    matches!(edit.action(), Action::Add(_) | Action::Replace(_))
+}
+
+/// Whether it goes to one terrain, and not to all that it reaches.
+pub(super) fn is_for_one(explosion: &Explosion) -> bool {
+    explosion.target.is_some() || adds_solid(&explosion.edit)
 }

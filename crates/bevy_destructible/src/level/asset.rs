@@ -1,12 +1,15 @@
 //! The level asset, and the ways to make one at once.
 
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use bevy::asset::AssetPath;
 use bevy::prelude::*;
 use terrain_core::{LevelSettings, LevelWarning, MaterialId};
 
 use super::decode::{Format, Rgba};
-use super::{LevelLoadError, LevelLoaderSettings};
+use super::error::LevelLoadError;
+use super::settings::{LevelLoaderSettings, SavedSettings};
 use crate::terrain::Terrain;
 
 /// An untouched terrain, with the picture or the colours that it came with.
@@ -33,8 +36,12 @@ pub struct Level {
     pub colors: Vec<(MaterialId, Color)>,
     /// What the level's author should be told. The asset loader logs these.
     pub warnings: Vec<LevelWarning>,
+    /// Differs between any two levels, and so tells a reload from a borrow.
+    pub(super) serial: u64,
+    /// The file that the asset server read it from, and how.
+    pub(super) file: Option<(AssetPath<'static>, SavedSettings)>,
     #[cfg(feature = "render")]
-    pub(super) appearance: super::look::Appearance,
+    pub(super) appearance: super::picture::Appearance,
 }
 
 impl Level {
@@ -125,14 +132,17 @@ impl Level {
         settings: &LevelSettings,
         look: bool,
     ) -> Self {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
         let color = |(material, [r, g, b]): (_, [u8; 3])| (material, Color::srgb_u8(r, g, b));
         Self {
             terrain: level.terrain.into(),
             bounds: Rect::from_corners(level.bounds.min.into(), level.bounds.max.into()),
             colors: level.colors.into_iter().map(color).collect(),
             warnings: level.warnings,
+            serial: SERIAL.fetch_add(1, Ordering::Relaxed),
+            file: None,
             #[cfg(feature = "render")]
-            appearance: super::look::Appearance::new(picture, settings, look),
+            appearance: super::picture::Appearance::new(picture, settings, look),
         }
     }
 }

@@ -49,6 +49,9 @@ pub enum LevelLoadError {
     /// The file was read, but cannot be made into terrain.
     #[error(transparent)]
     Level(#[from] LevelError),
+    /// The settings in a saved world are damaged, or are those of a later release.
+    #[error("the settings that were saved with it cannot be read: {0}")]
+    SavedSettings(String),
 }
 
 impl LevelLoadError {

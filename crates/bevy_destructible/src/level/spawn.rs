@@ -1,150 +1,152 @@
 //! Puts levels into terrains as they arrive.
 
-use bevy::asset::{AssetLoadError, LoadState};
-use bevy::ecs::lifecycle::HookContext;
-use bevy::ecs::world::DeferredWorld;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::prelude::*;
-use terrain_core::{Hardness, MaterialId};
+use terrain_core::Origin;
 
-use super::{Level, LevelLoadError};
-use crate::terrain::{AwaitingLevel, Terrain, TerrainReplaced};
+use super::asset::Level;
+use super::component::{Held, LevelFailed, LevelLoaded, TerrainLevel};
+use super::loader::settings_of;
+use super::progress::{Progress, Stage};
+use super::sources::Sources;
+use crate::key::TerrainKey;
+use crate::terrain::{AwaitingLevel, Terrain};
 
-/// Fills this entity's [`Terrain`] from a [`Level`], and draws it with the level's picture or colours.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_destructible::prelude::*;
-/// fn spawn_level(mut commands: Commands, assets: Res<AssetServer>) {
-///     commands.spawn(TerrainLevel(assets.load("levels/island.png")));
-/// }
-/// ```
-///
-/// The terrain is filled when the level has loaded, and again, losing its craters, when the file
-/// is reloaded or this component is changed. Each time [`LevelLoaded`] is written. Piece rules and
-/// hardness that you gave the terrain are kept, and pieces already split off are left alone.
-///
-/// Explosions sent while the level is loading wait, and are applied in order when it arrives. If it
-/// fails to load, [`LevelFailed`] is written and they meet the terrain as it was: empty, at first.
-#[derive(Component, Clone, Debug, Default, PartialEq, Deref, Reflect)]
-#[require(Terrain, Progress)]
-#[component(on_remove = stop_waiting)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_destructible::level::spawn"]
-pub struct TerrainLevel(pub Handle<Level>);
-
-/// A [`TerrainLevel`]'s terrain has been filled, or filled again.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LevelLoaded {
-    /// The entity.
+/// The look of a terrain is to follow its level.
+#[derive(Message)]
+#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "nothing is drawn"))]
+pub(super) struct Arrival {
     pub terrain: Entity,
-}
-
-/// A [`TerrainLevel`]'s level could not be loaded. The asset server has logged the same cause.
-#[derive(Message, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct LevelFailed {
-    /// The entity.
-    pub terrain: Entity,
-    /// The file and what is wrong with it.
-    pub error: LevelLoadError,
-}
-
-/// How far an entity has got with its level. A clone of the entity carries on from here.
-#[derive(Component, Clone, Default)]
-pub(super) struct Progress {
-    stage: Stage,
-    /// The hardness of each material in the last level, to tell the user's own from it.
-    hardness: Vec<Hardness>,
-}
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Stage {
-    #[default]
-    New,
-    Waiting,
-    Failed,
-    Filled,
-}
-
-fn stop_waiting(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut progress) = world.get_mut::<Progress>(context.entity) {
-        progress.stage = Stage::New;
-    }
-    world.commands().entity(context.entity).try_remove::<AwaitingLevel>();
+    pub level: AssetId<Level>,
+    /// Otherwise a saved terrain won.
+    pub has_filled: bool,
 }
 
 pub(super) fn spawn_levels(
     mut commands: Commands,
-    mut terrains: Query<(Entity, Ref<TerrainLevel>, &mut Progress, &mut Terrain)>,
-    mut events: MessageReader<AssetEvent<Level>>,
+    mut terrains: Query<
+        (
+            Entity,
+            &TerrainKey,
+            Ref<TerrainLevel>,
+            &mut Progress,
+            &mut Terrain,
+            Has<AwaitingLevel>,
+            Has<Disabled>,
+        ),
+        Allow<Disabled>,
+    >,
     mut loaded: MessageWriter<LevelLoaded>,
-    mut replaced: MessageWriter<TerrainReplaced>,
     mut failed: MessageWriter<LevelFailed>,
-    levels: Res<Assets<Level>>,
-    server: Res<AssetServer>,
+    mut arrivals: MessageWriter<Arrival>,
+    mut sources: Sources,
+    #[cfg(feature = "render")] looks: Query<&crate::render::TerrainLook>,
 ) {
-    let events: Vec<_> = events.read().collect();
-    for (entity, source, mut progress, mut terrain) in &mut terrains {
-        let reloaded = events.iter().any(|event| event.is_modified(&source.0));
-        if reloaded || source.is_changed() && !source.is_added() {
-            progress.stage = Stage::New;
+    sources.forget_unused();
+    let mut news = Vec::new();
+    for (entity, &key, source, mut progress, mut terrain, was_awaiting, is_disabled) in
+        &mut terrains
+    {
+        let is_changed = source.is_changed() && !source.is_added();
+        if progress.source.is_some_and(|last| is_changed || last != source.id()) {
+            progress.restart(settings_of(&source));
         }
-        if progress.stage == Stage::Filled {
+        if is_disabled {
             continue;
         }
-        if let Some(level) = levels.get(&source.0) {
-            progress.fill(&mut terrain, level);
-            commands.entity(entity).try_remove::<AwaitingLevel>();
-            loaded.write(LevelLoaded { terrain: entity });
-            replaced.write(TerrainReplaced(entity));
-        } else if progress.stage != Stage::Failed
-            && let Some(error) = failure(&source.0, &server)
+        let was_kept = progress.stage == Stage::Kept && progress.source.is_some();
+        let had_level = matches!(progress.stage, Stage::Restarted | Stage::Waiting);
+        // The first release saved no progress, but a saved picture shows that the level had arrived.
+        #[cfg(feature = "render")]
+        if progress.stage == Stage::New
+            && looks
+                .get(entity)
+                .is_ok_and(|look| look.picture.as_ref().is_some_and(|it| it.is_lost()))
+            && terrain.origin == Origin::Snapshot
         {
-            progress.stage = Stage::Failed;
-            commands.entity(entity).try_remove::<AwaitingLevel>();
-            failed.write(LevelFailed { terrain: entity, error });
-        } else if progress.stage == Stage::New {
-            progress.stage = Stage::Waiting;
-            commands.entity(entity).try_insert(AwaitingLevel);
+            progress.stage = Stage::Kept;
+        }
+        choose_stage(&mut progress, &mut terrain);
+        progress.source = Some(source.id());
+        if progress.stage == Stage::Kept && !was_kept {
+            hold_backdrop(commands.entity(entity), had_level);
+        }
+
+        match sources.status(&source, progress.settings.as_ref()) {
+            Some(Ok(id)) => {
+                let Some(level) = sources.levels.get(id) else { continue };
+                let version = (level.serial, level.terrain.checksum());
+                let last = progress.arrived.replace(version);
+                if last != Some(version) || progress.stage != Stage::Done {
+                    let fills =
+                        progress.stage == Stage::Waiting || last.is_some_and(|it| it != version);
+                    if fills {
+                        progress.fill(&mut terrain, level);
+                    }
+                    // A loaded world that was done with its level has its own look.
+                    if fills || progress.stage == Stage::Kept {
+                        arrivals.write(Arrival { terrain: entity, level: id, has_filled: fills });
+                        commands.entity(entity).try_remove::<Held>();
+                    }
+                    progress.finish(level);
+                    news.push((key, entity, Ok(())));
+                }
+            }
+            Some(Err(error)) if !progress.has_failed && progress.arrived.is_none() => {
+                progress.has_failed = true;
+                commands.entity(entity).try_remove::<Held>();
+                news.push((key, entity, Err(error)));
+            }
+            _ => {}
+        }
+        match (was_awaiting, progress.stage == Stage::Waiting && !progress.has_failed) {
+            (false, true) => _ = commands.entity(entity).try_insert(AwaitingLevel),
+            (true, false) => _ = commands.entity(entity).try_remove::<AwaitingLevel>(),
+            _ => {}
+        }
+    }
+    news.sort_by_key(|&(key, ..)| key);
+    for (_, terrain, result) in news {
+        match result {
+            Ok(()) => _ = loaded.write(LevelLoaded { terrain }),
+            Err(error) => _ = failed.write(LevelFailed { terrain, error }),
         }
     }
 }
 
-fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<LevelLoadError> {
-    let LoadState::Failed(error) = server.load_state(level) else {
-        return (*level == Handle::default()).then_some(LevelLoadError::DefaultHandle);
-    };
-    // Bevy's own text for a loader's error may hold a backtrace, which is no use to a player.
-    let ours = match &*error {
-        AssetLoadError::AssetLoaderError(failure) => failure.error().downcast_ref().cloned(),
-        _ => None,
-    };
-    let cause = ours.unwrap_or_else(|| LevelLoadError::unreadable(error));
-    Some(match server.get_path(level) {
-        Some(path) => cause.in_file(path.path()),
-        None => cause,
-    })
+/// Leaves the stage at `Waiting`, `Kept` or `Done`.
+fn choose_stage(progress: &mut Progress, terrain: &mut Mut<Terrain>) {
+    let is_undone = terrain.origin == Origin::Built && terrain.is_empty();
+    if progress.yields_to(terrain, terrain.is_added()) {
+        progress.stage = Stage::Kept;
+    } else if is_undone || !matches!(progress.stage, Stage::Kept | Stage::Done) {
+        progress.stage = Stage::Waiting;
+    }
+    // What waits is to be replaced, so any other terrain that turns up is new. What does not wait is
+    // not filled again when explosions have left nothing of it.
+    terrain.bypass_change_detection().origin =
+        if progress.stage == Stage::Waiting { Origin::Built } else { Origin::Adopted };
 }
 
-impl Progress {
-    fn fill(&mut self, terrain: &mut Terrain, level: &Level) {
-        let old = std::mem::replace(terrain, level.terrain.clone());
-        let materials = || (1..=u8::MAX).map(MaterialId);
-        self.hardness.resize(materials().len(), Hardness::default());
-        let mut result = Ok(());
-        for (material, last) in materials().zip(&mut self.hardness) {
-            if old.hardness(material) != *last {
-                result = result.and(terrain.set_hardness(material, old.hardness(material)));
-            }
-            *last = level.terrain.hardness(material);
+#[cfg_attr(not(feature = "render"), expect(unused_variables, reason = "nothing is drawn"))]
+fn hold_backdrop(mut terrain: EntityCommands, is_of_another_level: bool) {
+    terrain.try_insert(Held::default());
+    #[cfg(feature = "render")]
+    terrain.queue_silenced(move |mut terrain: EntityWorldMut| {
+        if let Some(mut backdrop) =
+            terrain.get_mut::<crate::render::Backdrop>().filter(|_| is_of_another_level)
+        {
+            backdrop.retake();
         }
-        if old.piece_rules() != terrain.piece_rules() {
-            result = result.and(terrain.set_piece_rules(old.piece_rules().clone()));
+    });
+}
+
+/// A snapshot wins only over a level that it arrives with or before.
+pub(super) fn adopt_snapshots(mut terrains: Query<&mut Terrain, Changed<Terrain>>) {
+    for mut terrain in &mut terrains {
+        if terrain.origin == Origin::Snapshot {
+            terrain.bypass_change_detection().origin = Origin::Adopted;
         }
-        if let Err(error) = result {
-            warn!("a terrain's rules do not suit its new level: {error}");
-        }
-        self.stage = Stage::Filled;
     }
 }

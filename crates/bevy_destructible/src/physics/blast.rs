@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use terrain_core::Action;
 
 use super::{BlastPush, TerrainPhysicsSettings};
-use crate::edit::Explosion;
+use crate::edit::{Detonated, Explosion};
 use crate::schedule::EditStep;
 
 /// Pushes dynamic bodies away from a point. Write one for a push that differs from the
@@ -67,13 +67,13 @@ impl Plugin for BlastPlugin {
 }
 
 fn collect(
-    mut explosions: MessageReader<Explosion>,
+    mut explosions: MessageReader<Detonated>,
     mut shockwaves: MessageReader<Shockwave>,
     settings: Res<TerrainPhysicsSettings>,
     mut blasts: ResMut<Blasts>,
 ) {
     let BlastPush { strength, reach, all_bodies, shielded } = settings.blast;
-    let carving = explosions.read().filter(|Explosion { edit, .. }| {
+    let carving = explosions.read().map(|it| &it.0).filter(|Explosion { edit, .. }| {
         edit.action() == Action::Carve && edit.brush().is_circle()
     });
     for bounds in carving.filter_map(Explosion::bounds) {

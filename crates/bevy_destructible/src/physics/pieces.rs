@@ -8,7 +8,7 @@ use super::engine::Engine;
 use super::motion::Motion;
 use super::shapes::{Frame, overlap};
 use super::tracked::{Carrier, Surveyed, Tracked, lineage};
-use crate::piece::TerrainPiece;
+use crate::piece::{DetachedFrom, TerrainPiece};
 use crate::placement::Placement;
 use crate::terrain::Terrain;
 
@@ -62,10 +62,11 @@ pub(super) fn release<E: Engine>(
         let scale = DVec2::new(frame.stretch.x_axis.x, frame.stretch.y_axis.y);
         let mut upright = frame.transform().with_scale(scale.as_vec2().extend(1.0));
         upright.translation.z = global.translation().z;
-        world
-            .entity_mut(entity)
-            .remove::<ChildOf>()
-            .insert((upright, GlobalTransform::from(upright)));
+        let mut piece = world.entity_mut(entity);
+        if let Some(ChildOf(parent)) = piece.take() {
+            piece.insert(DetachedFrom(parent));
+        }
+        piece.insert((upright, GlobalTransform::from(upright)));
         let matrix = &mut placement.world_from_local.matrix2;
         matrix.y_axis = matrix.y_axis.reject_from(matrix.x_axis);
         placement.local_from_world = placement.world_from_local.inverse();

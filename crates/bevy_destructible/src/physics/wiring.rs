@@ -7,10 +7,12 @@ use super::blast::Shockwave;
 use super::colliders::TerrainCollider;
 use super::engine::Engine;
 use super::pieces::PieceRemoved;
+use super::settings::MaterialPhysics;
 use super::settings::{NoColliders, TerrainPhysics, TerrainPhysicsSettings};
 use super::tracked::Tracked;
 use super::{blast, bodies, colliders, motion, pieces};
 use crate::piece::InheritOnPieces;
+use crate::saving::register_whole;
 use crate::schedule::DestructibleSystems;
 
 /// The steps that come before each physics step, in the engine's schedule.
@@ -29,8 +31,9 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
     use TerrainPhysicsSystems::{Bodies, Colliders};
 
     let colliders = colliders::survey.pipe(pieces::cull::<E>).pipe(colliders::follow_terrains::<E>);
+    register_whole::<TerrainPhysics>(app);
     app.register_type::<TerrainCollider>()
-        .register_type::<TerrainPhysics>()
+        .register_type::<MaterialPhysics>()
         .register_type::<NoColliders>()
         .register_type::<TerrainPhysicsSettings>()
         .add_message::<Shockwave>()

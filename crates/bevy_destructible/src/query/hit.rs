@@ -3,6 +3,11 @@
 use bevy::prelude::*;
 use terrain_core::{Hit, MaterialId, Movement};
 
+use super::nearby::Members;
+use crate::broad_phase::Placed;
+use crate::edit::Explosion;
+use crate::placement::Placement;
+
 /// A point of a terrain's surface, in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -20,18 +25,44 @@ pub struct TerrainHit {
     pub material: MaterialId,
     /// Whether the query started inside solid.
     pub inside: bool,
+    /// Where the query saw the terrain.
+    placement: Placement,
 }
 
 impl TerrainHit {
-    pub(super) fn new(hit: Hit, entities: &[Entity]) -> Self {
+    pub(super) fn new(hit: Hit, members: &Members) -> Self {
+        let Placed { entity, placement, .. } = members.0[hit.terrain].0;
         Self {
-            terrain: entities[hit.terrain],
+            terrain: entity,
+            placement,
             point: hit.point.into(),
             distance: hit.distance as f32,
             normal: hit.normal.into(),
             material: hit.material,
             inside: hit.inside,
         }
+    }
+}
+
+impl Explosion {
+    /// Meets the terrain that was hit where it was when it was hit, however it has moved by the time
+    /// that the explosion is applied. Use it for shots at falling pieces and moving platforms.
+    ///
+    /// Other terrains are edited as usual, but new solid goes to this one.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_destructible::prelude::*;
+    /// fn shoot(terrain: TerrainQuery, mut explosions: MessageWriter<Explosion>) {
+    ///     if let Some(hit) = terrain.ray_cast(Vec2::ZERO, Vec2::X, 500.0) {
+    ///         explosions.write(Explosion::new(hit.point, 3.0).at(hit));
+    ///     }
+    /// }
+    /// ```
+    #[must_use]
+    pub fn at(mut self, hit: TerrainHit) -> Self {
+        self.aim = Some(Box::new((hit.terrain, hit.placement)));
+        self
     }
 }
 
@@ -50,11 +81,11 @@ pub struct TerrainMovement {
 }
 
 impl TerrainMovement {
-    pub(super) fn new(movement: Movement, entities: &[Entity]) -> Self {
+    pub(super) fn new(movement: Movement, members: &Members) -> Self {
         Self {
             position: movement.position.into(),
-            ground: movement.ground.map(|hit| TerrainHit::new(hit, entities)),
-            obstacle: movement.obstacle.map(|hit| TerrainHit::new(hit, entities)),
+            ground: movement.ground.map(|hit| TerrainHit::new(hit, members)),
+            obstacle: movement.obstacle.map(|hit| TerrainHit::new(hit, members)),
             push: movement.push.into(),
             movement,
         }

@@ -1,18 +1,15 @@
 //! Questions about all terrains at once, in world space.
 
 mod hit;
-mod placed;
+mod nearby;
 
 use bevy::ecs::query::QueryFilter;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use smallvec::SmallVec;
-use terrain_core::{Bounds, Character, MaterialId, TerrainGroup};
+use terrain_core::{Bounds, Character, MaterialId, Point, TerrainGroup};
 
-use crate::terrain::Terrain;
 pub use hit::{TerrainHit, TerrainMovement};
-use placed::Placed;
-pub(crate) use placed::QueryPlugin;
+use nearby::Nearby;
 
 /// Asks all terrains that match the filter `F`, in world space, and names the entity that it finds.
 ///
@@ -21,7 +18,9 @@ pub(crate) use placed::QueryPlugin;
 /// in world units, however a terrain is rotated, scaled or mirrored.
 ///
 /// It does not borrow `Transform`, so the same system may move things. It sees a terrain where it
-/// was at the start of `Update` or of the fixed step, or where it was spawned if that was later.
+/// was at the latest of: the start of `Update`, the start of the fixed step, the last run of
+/// [`DestructibleSystems::Edit`](crate::DestructibleSystems::Edit), and its spawning. Of terrains that
+/// answer equally, it names the first by [`TerrainKey`](crate::TerrainKey).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -44,7 +43,7 @@ pub(crate) use placed::QueryPlugin;
 /// ```
 #[derive(SystemParam)]
 pub struct TerrainQuery<'w, 's, F: QueryFilter + 'static = ()> {
-    terrains: Query<'w, 's, (Entity, &'static Terrain, &'static Placed), F>,
+    nearby: Nearby<'w, 's, F>,
 }
 
 impl<F: QueryFilter> std::fmt::Debug for TerrainQuery<'_, '_, F> {
@@ -54,30 +53,10 @@ impl<F: QueryFilter> std::fmt::Debug for TerrainQuery<'_, '_, F> {
 }
 
 impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
-    /// The terrains as a group, and the entity of each.
-    fn group(&self) -> (TerrainGroup<'_>, SmallVec<[Entity; 8]>) {
-        let mut terrains: SmallVec<[_; 8]> = (self.terrains.iter())
-            .filter_map(|(entity, terrain, placed)| Some((entity, &terrain.0, placed.0?)))
-            .collect();
-        // Ties must not follow archetypes, which differ between a server and its clients.
-        terrains.sort_unstable_by_key(|(entity, ..)| entity.index_u32());
-        let group =
-            TerrainGroup::new(terrains.iter().map(|&(_, terrain, affine)| (terrain, affine)));
-        (group, terrains.iter().map(|&(entity, ..)| entity).collect())
-    }
-
-    fn find(
-        &self,
-        ask: impl FnOnce(&TerrainGroup) -> Option<terrain_core::Hit>,
-    ) -> Option<TerrainHit> {
-        let (group, entities) = self.group();
-        ask(&group).map(|hit| TerrainHit::new(hit, &entities))
-    }
-
     /// A terrain that is solid at a point, and its material there.
     pub fn solid_at(&self, point: Vec2) -> Option<(Entity, MaterialId)> {
-        let (group, entities) = self.group();
-        group.solid_at(point).map(|(index, material)| (entities[index], material))
+        let members = self.nearby.find(|bounds| bounds.contains(point));
+        members.group().solid_at(point).map(|(at, material)| (members.0[at].0.entity, material))
     }
 
     /// The material at a point, which is air if no terrain is solid there.
@@ -87,15 +66,17 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
 
     /// The area of a material in all terrains together.
     pub fn area_of(&self, material: MaterialId) -> f32 {
-        let areas = self.terrains.iter().filter_map(|(_, terrain, placed)| {
-            placed.0.map(|map| terrain.area_of(material) * map.x_axis.cross(map.y_axis).abs())
-        });
-        areas.fold(0.0, |sum, area| sum + area) as f32
+        let all = self.nearby.find(|_| true).0.into_iter();
+        all.fold(0.0, |sum, (it, terrain)| {
+            sum + terrain.area_of(material) * it.placement.area_scale()
+        }) as f32
     }
 
     /// The first surface on a ray.
     pub fn ray_cast(&self, origin: Vec2, direction: Vec2, max_distance: f32) -> Option<TerrainHit> {
-        self.find(|group| group.ray_cast(origin, direction, max_distance.into()))
+        let members = self.nearby.along(origin, direction, max_distance, 0.0);
+        let hit = members.group().ray_cast(origin, direction, max_distance.into())?;
+        Some(TerrainHit::new(hit, &members))
     }
 
     /// The first surface that a moving circle runs into.
@@ -106,27 +87,38 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         direction: Vec2,
         max_distance: f32,
     ) -> Option<TerrainHit> {
-        self.find(|group| group.circle_cast(center, radius.into(), direction, max_distance.into()))
+        let members = self.nearby.along(center, direction, max_distance, radius);
+        let hit =
+            members.group().circle_cast(center, radius.into(), direction, max_distance.into())?;
+        Some(TerrainHit::new(hit, &members))
     }
 
     /// The nearest point of any terrain's surface.
     pub fn closest_point(&self, point: Vec2, max_distance: f32) -> Option<TerrainHit> {
-        self.find(|group| group.closest_point(point, max_distance.into()))
+        self.nearby.ask(point, 0.0, |members| {
+            let hit = members.group().closest_point(point, max_distance.into());
+            (
+                hit.map(|hit| TerrainHit::new(hit, members)),
+                hit.map_or(max_distance.into(), |hit| hit.distance),
+            )
+        })
     }
 
     /// The first surface straight below a point.
     pub fn ground_below(&self, point: Vec2, max_distance: f32) -> Option<TerrainHit> {
-        self.find(|group| group.ground_below(point, max_distance.into()))
+        self.ray_cast(point, Vec2::NEG_Y, max_distance)
     }
 
     /// A terrain that the circle overlaps or touches.
     pub fn overlapping_circle(&self, center: Vec2, radius: f32) -> Option<Entity> {
-        self.first(|group| group.overlaps_circle(center, radius.into()))
+        let around = Bounds::new(center, center).grown(radius.into());
+        self.first(around, |group| group.overlaps_circle(center, radius.into()))
     }
 
     /// A terrain that the polygon overlaps or touches.
     pub fn overlapping_polygon(&self, points: &[Vec2]) -> Option<Entity> {
-        self.first(|group| group.overlaps_polygon(points.iter().copied()))
+        let around = Bounds::around(points.iter().copied().map(Point::from))?;
+        self.first(around, |group| group.overlaps_polygon(points.iter().copied()))
     }
 
     /// Whether a circle overlaps or touches solid.
@@ -139,23 +131,33 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         self.overlapping_polygon(points).is_some()
     }
 
-    fn first(&self, test: impl Fn(&TerrainGroup) -> bool) -> Option<Entity> {
-        let passing = self.terrains.iter().filter(|(_, terrain, placed)| {
-            placed.0.is_some_and(|affine| test(&TerrainGroup::new([(&terrain.0, affine)])))
+    fn first(&self, around: Bounds, test: impl Fn(&TerrainGroup) -> bool) -> Option<Entity> {
+        let mut members = self.nearby.find(|bounds| bounds.overlaps(around)).0.into_iter();
+        let passing = members.find(|(it, terrain)| {
+            test(&TerrainGroup::new([(&terrain.0, it.placement.affine_to_world())]))
         });
-        passing.map(|(entity, ..)| entity).min_by_key(|entity| entity.index_u32())
+        passing.map(|(placed, _)| placed.entity)
     }
 
     /// The shortest push that frees a circle from all terrains, or `None` if it is free.
     pub fn push_out(&self, center: Vec2, radius: f32) -> Option<Vec2> {
-        self.group().0.push_out(center, radius.into()).map(Vec2::from)
+        let radius = f64::from(radius);
+        self.nearby.ask(center, 4.0 * radius, |members| {
+            let push = members.group().push_out(center, radius);
+            (push.map(Vec2::from), push.map_or(0.0, Point::length) + 2.0 * radius)
+        })
     }
 
     /// Centres within `region`, in columns `spacing` apart, at which the character can stand.
     pub fn standing_places(&self, character: &Character, region: Rect, spacing: f32) -> Vec<Vec2> {
         let region = Bounds { min: region.min.into(), max: region.max.into() };
-        let places = self.group().0.standing_places(character, region, spacing.into());
-        places.into_iter().map(Vec2::from).collect()
+        let around = region.grown(FEELS * character.radius);
+        let group = self.nearby.find(|bounds| bounds.overlaps(around)).group();
+        group
+            .standing_places(character, region, spacing.into())
+            .into_iter()
+            .map(Vec2::from)
+            .collect()
     }
 
     /// Moves a round character by `motion`, gravity included, and never leaves it in solid.
@@ -165,7 +167,16 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         position: Vec2,
         motion: Vec2,
     ) -> TerrainMovement {
-        let (group, entities) = self.group();
-        TerrainMovement::new(group.move_and_slide(character, position, motion), &entities)
+        let length = if motion.is_finite() { motion.as_dvec2().length() } else { 0.0 };
+        let around_path = 2.0 * length + FEELS * character.radius;
+        self.nearby.ask(position, 2.0 * around_path, |members| {
+            let movement = members.group().move_and_slide(character, position, motion);
+            let travelled =
+                movement.push.length().max((movement.position - position.into()).length());
+            (TerrainMovement::new(movement, members), travelled + around_path)
+        })
     }
 }
+
+/// How many radii around itself a character looks, for steps and for the ground.
+const FEELS: f64 = 8.0;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::terrain::{AwaitingLevel, Terrain, TerrainReplaced};
+use crate::terrain::{AwaitingLevel, Terrain};
 
 /// Draws a darker copy of the untouched [`Terrain`] behind it, so that craters show a back wall,
 /// as in Worms. It is only a picture: nothing collides with it, and pieces do not inherit it.
@@ -16,13 +16,21 @@ use crate::terrain::{AwaitingLevel, Terrain, TerrainReplaced};
 pub struct Backdrop {
     /// Multiplies the terrain's colours.
     pub tint: Color,
-    pub(super) shape: Option<Terrain>,
+    pub(crate) shape: Option<Terrain>,
 }
 
 impl Backdrop {
     /// A backdrop with this [`tint`](Self::tint).
     pub fn new(tint: impl Into<Color>) -> Self {
         Self { tint: tint.into(), shape: None }
+    }
+
+    /// Shows `untouched` instead of a copy, for a terrain that has craters already, as one read from
+    /// a snapshot may.
+    #[must_use]
+    pub fn with_shape(mut self, untouched: impl Into<Terrain>) -> Self {
+        self.shape = Some(untouched.into());
+        self
     }
 
     /// Forgets the copy, so that a new one is taken of the terrain as it then is.
@@ -37,19 +45,12 @@ impl Default for Backdrop {
     }
 }
 
-pub(super) fn retake_for_new_levels(
-    mut levels: MessageReader<TerrainReplaced>,
-    mut backdrops: Query<&mut Backdrop>,
-) {
-    for replaced in levels.read() {
-        if let Ok(mut backdrop) = backdrops.get_mut(replaced.0) {
-            backdrop.retake();
-        }
-    }
-}
+/// Marks a terrain that may have craters, and whose level will give the backdrop its shape.
+#[derive(Component, Clone, Copy, Default)]
+pub(crate) struct HeldBackdrop;
 
 pub(super) fn take_backdrops(
-    mut terrains: Query<(&Terrain, &mut Backdrop), Without<AwaitingLevel>>,
+    mut terrains: Query<(&Terrain, &mut Backdrop), (Without<AwaitingLevel>, Without<HeldBackdrop>)>,
 ) {
     for (terrain, mut backdrop) in &mut terrains {
         if backdrop.shape.is_none() && !terrain.is_empty() {

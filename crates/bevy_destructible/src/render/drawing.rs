@@ -1,16 +1,18 @@
 //! The system that keeps every terrain's meshes and materials in step with it.
 
 use bevy::camera::visibility::RenderLayers;
-use bevy::ecs::component::Mutable;
 use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::transform::components::TransformTreeChanged;
 
 use super::material_look::CustomMaterial;
-use super::mesh::{Genuine, Inherited, NewShapes};
+use super::mesh::{Genuine, Inherited};
 use super::meshing::{LayerShape, Plan};
+use super::outliner::Outliner;
 use super::shading::Shading;
 use super::tiles::{MeshStore, TileMeshes};
 use super::{Backdrop, MeshLayer, TerrainLook, TerrainMesh};
@@ -28,6 +30,8 @@ struct Drawing {
     has_backdrop: bool,
     inherited: Inherited,
     materials: HashMap<MeshLayer, LayerMaterial>,
+    /// One of its meshes has been despawned by the game.
+    lacks_meshes: bool,
 }
 
 impl Drawing {
@@ -44,8 +48,7 @@ enum LayerMaterial {
 #[derive(SystemParam)]
 pub(super) struct Output<'w, 's> {
     commands: Commands<'w, 's>,
-    existing: Query<'w, 's, (), With<Genuine>>,
-    new_shapes: ResMut<'w, NewShapes>,
+    outliner: ResMut<'w, Outliner>,
     meshes: ResMut<'w, Assets<Mesh>>,
     shadings: ResMut<'w, Assets<Shading>>,
     images: Res<'w, Assets<Image>>,
@@ -66,11 +69,11 @@ pub(super) fn draw_terrains(
     mut output: Output,
 ) {
     drawings.0.retain(|entity, drawing| {
-        let is_there = terrains.contains(*entity);
-        if !is_there {
-            drawing.entities().for_each(|entity| output.commands.entity(entity).try_despawn());
+        let is_kept = !drawing.lacks_meshes && terrains.contains(*entity);
+        if !is_kept {
+            drawing.entities().for_each(|entity| dismiss(entity, &mut output.commands));
         }
-        is_there
+        is_kept
     });
     let changed_images: Vec<AssetId<Image>> = image_events
         .read()
@@ -175,7 +178,7 @@ impl Painter<'_, '_, '_> {
         let mut entity = self.output.commands.entity(entity);
         match material {
             LayerMaterial::BuiltIn(handle, _) => {
-                entity.insert(MeshMaterial2d(handle.clone()));
+                entity.try_insert(MeshMaterial2d(handle.clone()));
             }
             LayerMaterial::Custom(custom) => custom.insert_into(&mut entity),
         }
@@ -183,42 +186,56 @@ impl Painter<'_, '_, '_> {
 }
 
 impl MeshStore for Painter<'_, '_, '_> {
-    fn show(&mut self, old: Option<Entity>, layer: MeshLayer, geometry: LayerShape) -> Entity {
-        let Output { commands, existing, new_shapes, meshes, .. } = &mut *self.output;
-        let old = old.filter(|entity| existing.contains(*entity));
-        let mut entity = match old {
-            Some(entity) => commands.entity(entity),
-            None => commands.spawn((TerrainMesh { terrain: self.terrain, layer }, Genuine)),
-        };
-        let id = entity.id();
-        match geometry {
-            LayerShape::Shape(shape, space) => {
-                new_shapes.0.push((id, space));
-                entity.queue_silenced(overwrite(*shape))
-            }
-            LayerShape::Mesh(mesh) => entity.queue_silenced(overwrite(Mesh2d(meshes.add(*mesh)))),
-        };
-        if old.is_none() {
-            // With a `Transform`, propagation would overwrite the terrain's `GlobalTransform`.
-            entity.remove::<(Transform, TransformTreeChanged, MeshMaterial2d<ColorMaterial>)>();
-            self.inherited.copy_to(&mut entity, None);
-            self.add_material(id, layer);
+    fn show(
+        &mut self,
+        old: Option<Entity>,
+        layer: MeshLayer,
+        geometry: LayerShape,
+    ) -> Option<Entity> {
+        let Output { commands, outliner, meshes, .. } = &mut *self.output;
+        let mesh = Mesh2d(meshes.add(match geometry {
+            LayerShape::Line(shape, space) => space.finish(outliner.tessellate(*shape)?)?,
+            LayerShape::Mesh(mesh) => *mesh,
+        }));
+        if let Some(old) = old {
+            // Inserting it would bring back the components that it requires.
+            commands.entity(old).queue_silenced(|mut entity: EntityWorldMut| {
+                if let Some(mut old) = entity.get_mut::<Mesh2d>() {
+                    *old = mesh;
+                }
+            });
+            return Some(old);
         }
-        id
+        let mut entity =
+            commands.spawn((TerrainMesh { terrain: self.terrain, layer }, Genuine, mesh));
+        // With a `Transform`, propagation would overwrite the terrain's `GlobalTransform`.
+        entity.try_remove::<(Transform, TransformTreeChanged)>();
+        self.inherited.copy_to(&mut entity, None);
+        let entity = entity.id();
+        self.add_material(entity, layer);
+        Some(entity)
     }
 
     fn remove(&mut self, entity: Entity) {
-        self.output.commands.entity(entity).try_despawn();
+        dismiss(entity, &mut self.output.commands);
     }
 }
 
-/// Inserts a component, or overwrites it without bringing back the components that it requires.
-fn overwrite<C: Component<Mutability = Mutable>>(component: C) -> impl FnOnce(EntityWorldMut) {
-    move |mut entity| match entity.get_mut::<C>() {
-        Some(mut old) => *old = component,
-        None => {
-            entity.insert(component);
-        }
+/// Despawns a mesh so that it is not missed.
+fn dismiss(mesh: Entity, commands: &mut Commands) {
+    commands.entity(mesh).try_remove::<TerrainMesh>().try_despawn();
+}
+
+/// Has a terrain drawn anew when the game despawns one of its meshes.
+pub(super) fn note_lost_mesh(
+    remove: On<Remove, Genuine>,
+    meshes: Query<&TerrainMesh, Allow<Disabled>>,
+    mut drawings: ResMut<Drawings>,
+) {
+    if let Some(drawing) =
+        meshes.get(remove.entity).ok().and_then(|mesh| drawings.0.get_mut(&mesh.terrain))
+    {
+        drawing.lacks_meshes = true;
     }
 }
 

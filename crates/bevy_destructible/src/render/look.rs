@@ -196,9 +196,15 @@ impl Picture {
         Self { image, rect }
     }
 
+    /// Whether its image had no path, and so was left out of a saved world.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.image == Handle::default()
+    }
+
     fn color_at(&self, point: Vec2, images: &Assets<Image>) -> Option<Color> {
         let uv = Vec2::new(point.x - self.rect.min.x, self.rect.max.y - point.y) / self.rect.size();
-        let color = texel(images.get(&self.image)?, uv).filter(|_| self.rect.contains(point))?;
+        let color = texel(images.get(&self.image)?, uv)
+            .filter(|_| self.rect.contains(point) && !self.is_lost())?;
         (color.alpha() > 0.0).then(|| color.with_alpha(1.0))
     }
 }

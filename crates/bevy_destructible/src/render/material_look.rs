@@ -17,6 +17,7 @@ pub struct MaterialLook {
     /// The shading laid over the colour.
     pub pattern: Pattern,
     /// An image that repeats over the terrain. Until it has loaded, the colour alone is drawn.
+    /// Where it is clear, what is behind the terrain shows.
     pub texture: Option<Handle<Image>>,
     /// The size of one repeat of the texture, in the terrain's own units.
     pub texture_size: Vec2,
@@ -48,7 +49,7 @@ impl MaterialLook {
         let custom = CustomMaterial {
             handle: material.untyped(),
             insert: |entity, handle| {
-                entity.insert(MeshMaterial2d(handle.typed::<M>()));
+                entity.try_insert(MeshMaterial2d(handle.typed::<M>()));
             },
         };
         Self { custom: Some(custom), ..Self::color(Color::WHITE) }

@@ -5,16 +5,18 @@
 //! copied to them here.
 
 use bevy::camera::visibility::RenderLayers;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 
 use super::layer::MeshLayer;
-use super::meshing::TileSpace;
 
 /// Marks an entity that draws one layer of one tile of a terrain. Its `Mesh2d` is in the terrain's
 /// own space.
 ///
 /// The plugin spawns and despawns these, and they are not the terrain's children. There is no need
-/// to save them; copies that are cloned or loaded from a saved world are despawned.
+/// to save them: copies that are cloned or loaded from a saved world are despawned, and one that the
+/// game despawns comes back.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -30,10 +32,11 @@ pub struct TerrainMesh {
 
 /// Tells the plugin's own mesh entities from copies: it is neither cloned nor reflected.
 #[derive(Component)]
+#[cfg_attr(feature = "picking", require(Pickable = Pickable::IGNORE))]
 pub(super) struct Genuine;
 
 pub(super) fn despawn_copies(
-    copies: Query<Entity, (With<TerrainMesh>, Without<Genuine>)>,
+    copies: Query<Entity, (With<TerrainMesh>, Without<Genuine>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
     for entity in &copies {
@@ -62,30 +65,6 @@ impl Inherited {
                 false => (Visibility::Hidden, InheritedVisibility::HIDDEN),
             };
             entity.try_insert((visibility, self.layers.clone()));
-        }
-    }
-}
-
-/// The entities whose shapes lyon turns into meshes in this frame.
-#[derive(Resource, Default)]
-pub(super) struct NewShapes(pub(super) Vec<(Entity, TileSpace)>);
-
-pub(super) fn finish_shapes(
-    mut new_shapes: ResMut<NewShapes>,
-    handles: Query<&Mesh2d>,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut commands: Commands,
-) {
-    for (entity, space) in new_shapes.0.drain(..) {
-        let Ok(handle) = handles.get(entity) else { continue };
-        // The mesh is new in this frame, so the renderer needs no second notice.
-        let Some(mesh) = meshes.get_mut_untracked(handle) else { continue };
-        if mesh.indices().is_some_and(|indices| !indices.is_empty()) {
-            space.finish(mesh);
-        } else {
-            // A speck too small for f32. The renderer logs an error for an empty mesh.
-            meshes.remove(handle);
-            commands.entity(entity).try_despawn();
         }
     }
 }

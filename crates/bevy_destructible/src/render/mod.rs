@@ -1,8 +1,8 @@
 //! Draws terrain, in tiles.
 //!
 //! Once a frame, [`drawing`] visits the terrains that changed. [`tiles`] finds their stale tiles,
-//! [`meshing`] works out each tile's layers, bevy_prototype_lyon
-//! turns the shapes into meshes, and [`shading`] colours them as the [`TerrainLook`] says.
+//! [`meshing`] works out each tile's layers, [`outliner`] has bevy_prototype_lyon tessellate the
+//! outline, and [`shading`] colours the meshes as the [`TerrainLook`] says.
 
 mod backdrop;
 mod drawing;
@@ -11,6 +11,7 @@ mod look;
 mod material_look;
 mod mesh;
 mod meshing;
+mod outliner;
 mod shading;
 mod tiles;
 
@@ -21,12 +22,15 @@ use bevy::prelude::*;
 use bevy_prototype_lyon::plugin::{BuildShapes, ShapePlugin};
 
 pub use backdrop::Backdrop;
+#[cfg(feature = "levels")]
+pub(crate) use backdrop::HeldBackdrop;
 pub use layer::MeshLayer;
 pub use look::{Picture, Rim, TerrainLook};
 pub use material_look::{MaterialLook, Pattern};
 pub use mesh::TerrainMesh;
 
 use crate::piece::InheritOnPieces;
+use crate::saving::register_whole;
 use crate::schedule::{DestructibleSystems, EditStep};
 
 /// The components that say how terrain is drawn. They need no renderer.
@@ -34,14 +38,14 @@ pub(crate) struct LookPlugin(pub InternedScheduleLabel);
 
 impl Plugin for LookPlugin {
     fn build(&self, app: &mut App) {
-        let backdrops = (backdrop::retake_for_new_levels, backdrop::take_backdrops);
-        app.register_type::<TerrainLook>()
-            .register_type::<Backdrop>()
+        register_whole::<TerrainLook>(app);
+        app.register_type::<Backdrop>()
             .register_type::<TerrainMesh>()
             .inherit_on_pieces::<TerrainLook>()
             .inherit_on_pieces::<Visibility>()
             .inherit_on_pieces::<RenderLayers>()
-            .add_systems(self.0, backdrops.chain().in_set(EditStep::Before));
+            .add_systems(self.0, backdrop::take_backdrops.in_set(EditStep::Before))
+            .add_systems(PostUpdate, mesh::despawn_copies.in_set(DestructibleSystems::Draw));
     }
 }
 
@@ -64,7 +68,8 @@ impl Plugin for DrawPlugin {
         shading::add_material_plugin(app);
 
         app.init_resource::<drawing::Drawings>()
-            .init_resource::<mesh::NewShapes>()
+            .init_resource::<outliner::Outliner>()
+            .add_observer(drawing::note_lost_mesh)
             .configure_sets(
                 PostUpdate,
                 DestructibleSystems::Draw
@@ -74,11 +79,7 @@ impl Plugin for DrawPlugin {
             )
             .add_systems(
                 PostUpdate,
-                (
-                    (mesh::despawn_copies, drawing::draw_terrains).before(BuildShapes),
-                    mesh::finish_shapes.after(BuildShapes),
-                )
-                    .in_set(DestructibleSystems::Draw),
+                drawing::draw_terrains.before(BuildShapes).in_set(DestructibleSystems::Draw),
             );
     }
 }

@@ -102,7 +102,8 @@ impl Shading {
     fn fill(look: &TerrainLook, material: MaterialId, tint: Color, images: &Assets<Image>) -> Self {
         let own = look.material(material);
         let texture = own.texture.filter(|image| images.contains(image));
-        let picture = look.picture_over(material).filter(|picture| images.contains(&picture.image));
+        let picture =
+            look.picture_over(material).filter(|it| !it.is_lost() && images.contains(&it.image));
         let rect = picture.map_or(Rect::default(), |picture| picture.rect);
         let uv_scale = |size: Vec2| Vec2::new(reciprocal(size.x), -reciprocal(size.y));
         Self {
@@ -111,9 +112,10 @@ impl Shading {
             picture_map: (Vec2::new(rect.min.x, rect.max.y), uv_scale(rect.size())).into(),
             scales: (uv_scale(own.texture_size), Vec2::ZERO).into(),
             style: style_of(own.pattern),
-            texture,
             picture: picture.map(|picture| picture.image.clone()),
-            is_blended: own.color.alpha() * tint.alpha() < 1.0,
+            // Any texture may have clear texels.
+            is_blended: own.color.alpha() * tint.alpha() < 1.0 || texture.is_some(),
+            texture,
         }
     }
 

@@ -209,7 +209,7 @@ fn fill(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
     if over.a < 1.0 {
         color = vec4(color.rgb * max(1.0 + pattern(p, pixel), 0.0), color.a);
     }
-    return vec4(mix(color.rgb, over.rgb, over.a), color.a) * shading.tint;
+    return vec4(mix(color.rgb, over.rgb, over.a), mix(color.a, shading.color.a, over.a)) * shading.tint;
 }
 
 @fragment

@@ -16,8 +16,14 @@ const LEAST_PARALLEL: usize = 6;
 
 /// Where [`TileMeshes`] puts its meshes.
 pub(super) trait MeshStore {
-    /// Shows `geometry` on the `old` entity or on a new one, and returns that entity.
-    fn show(&mut self, old: Option<Entity>, layer: MeshLayer, geometry: LayerShape) -> Entity;
+    /// Shows `geometry` on the `old` entity or on a new one, and returns that entity. `None` if
+    /// it has no triangles.
+    fn show(
+        &mut self,
+        old: Option<Entity>,
+        layer: MeshLayer,
+        geometry: LayerShape,
+    ) -> Option<Entity>;
     /// Despawns `entity`.
     fn remove(&mut self, entity: Entity);
 }
@@ -61,7 +67,12 @@ impl TileMeshes {
     }
 
     fn build(&self, terrain: &Terrain, tiles: &[Tile]) -> Vec<Vec<Built>> {
-        let build = |tile: &Tile| build_tile(terrain, self.stale.tracker(), *tile, &self.plan);
+        let build = |tile: &Tile| {
+            let drawn = self.drawn.get(tile).map_or(&[][..], |layers| layers);
+            let is_drawn =
+                |layer, hash| drawn.iter().any(|old| (old.layer, old.hash) == (layer, hash));
+            build_tile(terrain, self.stale.tracker(), *tile, &self.plan, is_drawn)
+        };
         if tiles.len() < LEAST_PARALLEL {
             return tiles.iter().map(build).collect();
         }
@@ -77,11 +88,11 @@ impl TileMeshes {
         let mut old_layers = std::mem::take(drawn);
         for Built { layer, hash, geometry } in layers {
             let old = old_layers.iter().position(|old| old.layer == layer);
-            let entity = match old.map(|index| old_layers.swap_remove(index)) {
-                Some(old) if old.hash == hash => old.entity,
-                old => store.show(old.map(|old| old.entity), layer, geometry),
-            };
-            drawn.push(DrawnLayer { layer, hash, entity });
+            let kept = old.map(|index| old_layers[index].entity);
+            if let Some(entity) = geometry.map_or(kept, |new| store.show(kept, layer, new)) {
+                old_layers.retain(|old| old.layer != layer);
+                drawn.push(DrawnLayer { layer, hash, entity });
+            }
         }
         old_layers.into_iter().for_each(|old| store.remove(old.entity));
         if drawn.is_empty() {

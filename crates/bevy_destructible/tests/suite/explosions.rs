@@ -172,6 +172,14 @@ fn bad_explosions_are_reported_and_skipped_and_later_ones_still_apply() {
 }
 
 #[test]
+fn bad_explosion_is_reported_also_when_it_reaches_no_terrain() {
+    let mut app = server_app();
+    app.explode(Explosion::new(Vec2::ZERO, 10.0).with_power(f32::NAN));
+    app.explode(Edit::paint(rectangle(0.0, 0.0, 1.0, 1.0), MaterialId::AIR).into());
+    assert_eq!(app.take::<ExplosionFailed>().len(), 2);
+}
+
+#[test]
 fn adding_with_no_terrain_is_reported() {
     let mut app = server_app();
     app.explode(Edit::add(rectangle(0.0, 0.0, 1.0, 1.0), MaterialId::GROUND).into());

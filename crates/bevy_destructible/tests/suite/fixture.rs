@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
+use fastrand::Rng;
 
 /// An app with no renderer and no assets, as on a server.
 pub fn server_app() -> App {
@@ -35,6 +36,38 @@ pub fn carve(brush: Brush) -> Explosion {
     Edit::carve(brush).into()
 }
 
+/// How many seeds a property test runs: `usual`, times `SEED_FACTOR` if that is set.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("SEED_FACTOR").map_or(1, |factor| factor.parse().unwrap())
+}
+
+/// A point at most `reach` from the origin in x and in y.
+pub fn point(rng: &mut Rng, reach: f32) -> Vec2 {
+    (Vec2::new(rng.f32(), rng.f32()) * 2.0 - 1.0) * reach
+}
+
+/// A blast, a slanted cut or a girder.
+pub fn any_explosion(rng: &mut Rng, reach: f32) -> Explosion {
+    let at = point(rng, reach);
+    match rng.u8(..6) {
+        0 | 1 => Explosion::new(at, reach * (0.05 + 0.2 * rng.f32())),
+        2 => {
+            Edit::add(Brush::rectangle(at, [40.0, 6.0], rng.f32() * 3.0), MaterialId::GROUND).into()
+        }
+        _ => carve(Brush::capsule(at, point(rng, reach), 2.0)),
+    }
+}
+
+#[cfg(feature = "levels")]
+pub fn png(width: u32, height: u32, color: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let rgba: Vec<u8> = (0..width * height).flat_map(|i| color(i % width, i / width)).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(&rgba).unwrap();
+    file
+}
+
 /// Shorthands for what the tests do to an app.
 pub trait TestApp {
     fn spawn(&mut self, bundle: impl Bundle) -> Entity;
@@ -42,6 +75,7 @@ pub trait TestApp {
     fn explode(&mut self, explosion: Explosion);
     fn terrain(&self, entity: Entity) -> &Terrain;
     fn terrain_mut(&mut self, entity: Entity) -> Mut<'_, Terrain>;
+    fn all<F: bevy::ecs::query::QueryFilter>(&mut self) -> Vec<Entity>;
     /// Removes and returns the messages of one type.
     fn take<M: Message>(&mut self) -> Vec<M>;
     /// Runs frames until `is_done`, for what happens on other threads.
@@ -64,6 +98,10 @@ impl TestApp for App {
 
     fn terrain_mut(&mut self, entity: Entity) -> Mut<'_, Terrain> {
         self.world_mut().get_mut(entity).unwrap()
+    }
+
+    fn all<F: bevy::ecs::query::QueryFilter>(&mut self) -> Vec<Entity> {
+        self.world_mut().query_filtered::<Entity, F>().iter(self.world()).collect()
     }
 
     fn take<M: Message>(&mut self) -> Vec<M> {

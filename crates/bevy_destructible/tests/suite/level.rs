@@ -8,18 +8,11 @@ use bevy_destructible::prelude::*;
 use bevy_destructible::terrain_core::{Level as CoreLevel, LevelWarning};
 use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
 
+use crate::fixture::png;
+
 const RED: [u8; 4] = [255, 0, 0, 255];
 const GREEN: [u8; 4] = [0, 255, 0, 255];
 const BEDROCK: MaterialId = MaterialId(5);
-
-fn png(width: u32, height: u32, color: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
-    let rgba: Vec<u8> = (0..width * height).flat_map(|i| color(i % width, i / width)).collect();
-    let mut file = Vec::new();
-    let mut encoder = png::Encoder::new(&mut file, width, height);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.write_header().unwrap().write_image_data(&rgba).unwrap();
-    file
-}
 
 /// 40 x 20 pixels, solid in the bottom `rows`.
 fn ground(rows: u32) -> Vec<u8> {
@@ -40,18 +33,30 @@ struct Game {
 
 impl Game {
     fn new(name: &str) -> Self {
+        Self::with(name, AssetMode::Unprocessed, |_| {})
+    }
+
+    /// `while_building` runs before the plugins are finished.
+    fn with(name: &str, mode: AssetMode, while_building: impl FnOnce(&mut Self)) -> Self {
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("levels").join(name);
         std::fs::remove_dir_all(&folder).ok();
+        std::fs::remove_dir_all(folder.with_extension("processed")).ok();
         std::fs::create_dir_all(folder.join("maps")).unwrap();
         let assets = AssetPlugin {
             file_path: folder.to_string_lossy().into(),
+            processed_file_path: folder.with_extension("processed").to_string_lossy().into(),
+            use_asset_processor_override: Some(true),
+            mode,
             watch_for_changes_override: Some(false),
             ..default()
         };
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, DestructiblePlugin::default(), assets));
-        app.init_asset::<Image>().finish();
-        Self { app, folder }
+        app.init_asset::<Image>().register_asset_loader(bevy::image::ImageLoader::new(default()));
+        let mut game = Self { app, folder };
+        while_building(&mut game);
+        game.app.finish();
+        game
     }
 
     fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
@@ -336,4 +341,68 @@ fn a_scaled_level_is_drawn_with_each_of_its_craters() {
         assert!(area < before - 2000.0, "({x}, {y}) missed");
         assert!((fill_area(&mut app, entity) - area).abs() < 5.0, "({x}, {y}) is not drawn");
     }
+}
+
+#[test]
+fn a_png_with_the_meta_file_of_an_image_loads_or_names_its_fault() {
+    use bevy::asset::meta::{AssetAction, AssetMeta, AssetMetaDyn};
+    use bevy::image::ImageLoader;
+
+    let mut game = Game::new("image_meta");
+    let action = AssetAction::Load { loader: ImageLoader::type_path().into(), settings: default() };
+    let meta = AssetMeta::<ImageLoader, ()>::new(action).serialize();
+    for (name, bytes) in [("a.png", ground(10)), ("b.png", b"hello".into())] {
+        game.write(name, bytes);
+        game.write(&format!("{name}.meta"), &meta);
+    }
+    let entity = game.spawn("a.png", LevelSettings::default().with_scale(2.0).into());
+    game.wait().unwrap();
+    assert_eq!(game.area(entity), 1600.0);
+    game.spawn("b.png", default());
+    assert_eq!(
+        game.wait().unwrap_err(),
+        "b.png: the file is neither a PNG image nor an SVG drawing"
+    );
+}
+
+#[cfg(feature = "svg")]
+const DRAWING: &str = "<svg viewBox='0 0 9 9'><rect width='4' height='4'/></svg>";
+
+#[cfg(feature = "svg")]
+#[test]
+fn levels_load_through_the_asset_processor() {
+    let mut game = Game::with("processed", AssetMode::Processed, |game| {
+        game.write("a.png", ground(10));
+        game.write("mask.png", png(40, 20, |x, _| if x < 10 { RED } else { GREEN }));
+        game.write("b.svg", DRAWING);
+    });
+    let picture = game.spawn("a.png", masked("mask.png"));
+    game.wait().unwrap();
+    let drawing = game.spawn("b.svg", default());
+    game.wait().unwrap();
+    assert_eq!((game.get::<Terrain>(picture).area_of(BEDROCK), game.area(drawing)), (100.0, 16.0));
+}
+
+#[cfg(feature = "svg")]
+#[test]
+fn a_folder_with_a_drawing_loads() {
+    use crate::fixture::TestApp;
+
+    let mut game = Game::new("folder");
+    game.write("maps/a.svg", DRAWING);
+    let folder = game.server().load_folder("maps");
+    game.app
+        .run_until(|app| !app.world().resource::<AssetServer>().load_state(&folder).is_loading());
+    assert_eq!(game.app.world().resource::<Assets<Level>>().len(), 1);
+}
+
+#[test]
+fn a_level_can_be_loaded_while_the_app_is_built() {
+    let mut entity = None;
+    let mut game = Game::with("early", AssetMode::Unprocessed, |game| {
+        game.write("a.png", ground(10));
+        entity = Some(game.spawn("a.png", default()));
+    });
+    game.wait().unwrap();
+    assert_eq!(game.area(entity.unwrap()), 400.0);
 }

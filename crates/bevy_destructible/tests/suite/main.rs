@@ -6,10 +6,16 @@ mod fixture;
 mod level;
 #[cfg(feature = "levels")]
 mod level_collections;
+#[cfg(all(feature = "render", feature = "levels"))]
+mod level_state;
+#[cfg(feature = "render")]
+mod lifetimes;
 #[cfg(feature = "render")]
 mod meshes;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 mod physics;
+#[cfg(feature = "picking")]
+mod picking;
 mod pieces;
 #[cfg(feature = "render")]
 mod pixels;
@@ -18,7 +24,11 @@ mod queries;
 mod released;
 #[cfg(feature = "render")]
 mod rims;
+#[cfg(all(feature = "render", feature = "levels", feature = "serde"))]
+mod saved_games;
 #[cfg(all(feature = "render", feature = "serde"))]
 mod saves;
 mod saving;
 mod scheduling;
+#[cfg(feature = "render")]
+mod twins;

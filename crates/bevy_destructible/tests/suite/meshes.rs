@@ -51,7 +51,7 @@ fn mesh_area_is_exact_on_the_degenerate_cases() {
                 app.explode(Explosion::from(edit).on(entity));
             }
             app.update();
-            assert_fills_match(&mut app, entity, &case["name"].to_string());
+            assert_covers_once(&mut app, entity, &case["name"].to_string());
             app.world_mut().despawn(entity);
             count += 1;
         }
@@ -306,5 +306,49 @@ fn backdrop_follows_a_new_level() {
         app.explode(Explosion::new(Vec2::ZERO, 3.0));
         let backdrop = triangles(&mut app, |d| matches!(d.layer, MeshLayer::Backdrop(_)));
         assert_eq!(area(&backdrop), f64::from(width * 10));
+    }
+}
+
+/// Exactly, in grid steps: the triangles have the solid's area, and each lies in solid. Points in
+/// them, and near their corners, are in no other.
+fn assert_covers_once(app: &mut App, entity: Entity, case: &str) {
+    assert_fills_match(app, entity, case);
+    let fills = triangles(app, |it| it.terrain == entity && matches!(it.layer, MeshLayer::Fill(_)));
+    let holds = |&[a, b, c]: &[DVec2; 3], point: DVec2| {
+        let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
+        sides.iter().all(|&side| side > 0.0) || sides.iter().all(|&side| side < 0.0)
+    };
+    for &[a, b, c] in fills.iter().filter(|&&triangle| area(&[triangle]) > 0.0) {
+        for point in [(a, b, c), (b, c, a), (c, a, b)].map(|(a, b, c)| (6.0 * a + b + c) / 8.0) {
+            assert!(app.terrain(entity).material_at(point).is_solid(), "{case}: air at {point}");
+            assert_eq!(fills.iter().filter(|it| holds(it, point)).count(), 1, "{case}: {point}");
+        }
+    }
+}
+
+#[test]
+fn ring_that_lyon_overfills_is_covered_once() {
+    let ring = [(0., 12.), (24., 4.), (16., 12.), (24., 20.), (8., 36.), (0., 48.), (16., 20.)];
+    let mut app = drawing_app();
+    let entity = app.spawn(Terrain::from_brush(Brush::polygon(ring)).unwrap());
+    app.update();
+    assert_eq!(fill_area(&mut app, entity), 240.0);
+    assert_covers_once(&mut app, entity, "the ring");
+}
+
+#[cfg(feature = "levels")]
+#[test]
+fn noisy_pictures_are_covered_once() {
+    let mut app = drawing_app();
+    for seed in seeds(40) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let share = 0.3 + 0.4 * rng.f32();
+        let alphas: Vec<u8> = (0..1600).map(|_| 255 * u8::from(rng.f32() < share)).collect();
+        let picture = png(40, 40, |x, y| [9, 9, 9, alphas[(40 * y + x) as usize]]);
+        let terrain = Level::from_bytes(&picture, None, &default()).unwrap().terrain;
+        let entity = app.spawn((terrain, TerrainLook::bare()));
+        app.explode(any_explosion(&mut rng, 20.0));
+        assert_covers_once(&mut app, entity, &format!("seed {seed}"));
+        app.world_mut().despawn(entity);
     }
 }

@@ -10,6 +10,7 @@ use bevy::render::RenderPlugin;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::{Extent3d, PollType, TextureDimension, TextureFormat};
 use bevy::render::renderer::RenderDevice;
+use bevy::render::settings::WgpuSettings;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
@@ -53,6 +54,10 @@ impl Photo {
 
 impl Studio {
     fn new() -> Self {
+        Self::with(WgpuSettings::default())
+    }
+
+    fn with(gpu: WgpuSettings) -> Self {
         // Some drivers crash when one process opens several devices at once.
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
@@ -64,7 +69,11 @@ impl Studio {
                 exit_condition: ExitCondition::DontExit,
                 ..default()
             })
-            .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+            .set(RenderPlugin {
+                render_creation: gpu.into(),
+                synchronous_pipeline_compilation: true,
+                ..default()
+            })
             .set(AssetPlugin { watch_for_changes_override: Some(false), ..default() })
             .disable::<WinitPlugin>()
             .disable::<LogPlugin>()
@@ -250,4 +259,30 @@ fn textures_repeat_and_custom_materials_and_backdrops_are_drawn() {
     assert_eq!(photo.at(144, 112), BLUE, "the custom material");
     assert_eq!(photo.at(176, 112), WHITE, "the colour stands in for a missing texture");
     assert_eq!(photo.at(48, 16), [51; 3], "the backdrop");
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver or another GPU back end"]
+fn clear_texels_of_a_texture_show_what_is_behind() {
+    let mut studio = Studio::new();
+    let texture = MaterialLook::texture(studio.quadrants([0; 4]), Vec2::splat(200.0));
+    let look = TerrainLook::bare().with_material(MaterialId::GROUND, texture);
+    studio.app.spawn((block(0.0, -200.0, 200.0, 0.0), look));
+    let photo = studio.first_photo();
+    assert_eq!([photo.at(50, -50), photo.at(150, -150)], [RED, SKY]);
+}
+
+#[cfg(feature = "levels")]
+#[test]
+#[ignore = "needs a Vulkan driver or another GPU back end"]
+fn picture_too_large_for_the_gpu_is_drawn_at_a_lower_resolution() {
+    let limits = bevy::render::settings::WgpuLimits { max_texture_dimension_2d: 2048, ..default() };
+    let mut studio = Studio::with(WgpuSettings { constrained_limits: Some(limits), ..default() });
+    let file = png(4096, 40, |x, _| if x < 2048 { [255, 0, 0, 255] } else { [0, 0, 255, 255] });
+    let mut level = Level::from_bytes(&file, None, &default()).unwrap();
+    let look = level.look(&mut studio.app.world_mut().resource_mut());
+    studio.app.spawn((level.terrain, look));
+    let photo = studio.first_photo();
+    assert_eq!([photo.at(-50, 0), photo.at(50, 0)], [RED, BLUE]);
+    assert_eq!(studio.app.should_exit(), None);
 }

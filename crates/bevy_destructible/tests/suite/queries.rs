@@ -132,3 +132,102 @@ fn queries_follow_moves_and_skip_flat_and_filtered_terrains() {
     let filtered = |terrain: TerrainQuery<With<Name>>| terrain.closest_point(Vec2::ZERO, 1e9);
     assert_eq!(app.world_mut().run_system_once(filtered).unwrap(), None);
 }
+
+#[test]
+fn queries_follow_a_lift_at_each_tick_of_the_plugins_schedule() {
+    #[derive(bevy::ecs::schedule::ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+    struct Tick;
+    #[derive(Resource, Default)]
+    struct Heights(Vec<f32>);
+
+    let ask = |terrain: TerrainQuery, mut heights: ResMut<Heights>| {
+        heights.0.push(terrain.ground_below(Vec2::Y * 99.0, 999.0).unwrap().point.y - 10.0);
+    };
+    let rise = |mut lift: Single<&mut Transform, With<Terrain>>| lift.translation.y += 1.0;
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, DestructiblePlugin::new(Tick)))
+        .init_resource::<Heights>()
+        .add_systems(Tick, (ask, rise).chain().before(DestructibleSystems::Edit))
+        .add_systems(Update, |world: &mut World| (0..4).for_each(|_| world.run_schedule(Tick)));
+    app.world_mut().spawn(square(20.0));
+    (0..2).for_each(|_| app.update());
+    assert_eq!(app.world().resource::<Heights>().0[..5], [0.0, 1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
+fn query_sees_a_direct_edit_at_once_also_within_one_system() {
+    let mut app = server();
+    app.world_mut().spawn(square(20.0));
+    app.update();
+    let system = |mut both: ParamSet<(TerrainQuery, Query<&mut Terrain>)>| {
+        [500.0, -900.0].map(|x| {
+            let before = both.p0().material_at(Vec2::X * x);
+            both.p1()
+                .single_mut()
+                .unwrap()
+                .edit(&Edit::add(Brush::circle(Vec2::X * x, 5.0), ROCK))
+                .unwrap();
+            (before, both.p0().material_at(Vec2::X * x))
+        })
+    };
+    assert_eq!(app.world_mut().run_system_once(system).unwrap(), [(MaterialId::AIR, ROCK); 2]);
+}
+
+#[test]
+fn explosion_at_a_hit_cuts_a_terrain_that_has_moved_on() {
+    let mut app = server();
+    let target = app.world_mut().spawn((square(20.0), Transform::from_xyz(100.0, 0.0, 0.0))).id();
+    let hit = ask(&mut app, |terrain| terrain.ray_cast(Vec2::ZERO, Vec2::X, 500.0)).unwrap();
+    let moved = Transform::from_xyz(400.0, 30.0, 0.0).with_rotation(Quat::from_rotation_z(1.0));
+    *app.world_mut().get_mut(target).unwrap() = moved;
+    app.world_mut().write_message(Explosion::new(hit.point, 2.0).at(hit));
+    app.update();
+    let terrain = app.world().get::<Terrain>(target).unwrap();
+    assert_eq!([-9.0, -7.0].map(|x| terrain.material_at([x, 0.0]).is_solid()), [false, true]);
+}
+
+#[test]
+fn answers_are_those_of_one_group_of_all_terrains() {
+    use terrain_core::{Affine, Point, TerrainGroup};
+
+    use crate::fixture::{point, seeds};
+
+    for seed in seeds(6) {
+        let (rng, mut app) = (&mut fastrand::Rng::with_seed(seed), server());
+        let all: Vec<_> = (0..150)
+            .map(|_| {
+                let brush =
+                    Brush::rectangle(point(rng, 30.0), point(rng, 60.0).abs() + 1.0, rng.f32());
+                let (terrain, at) =
+                    (Terrain::from_brush(brush).unwrap(), point(rng, 400.0).round());
+                let entity = app.world_mut().spawn(terrain.clone()).id();
+                app.world_mut().get_mut::<Transform>(entity).unwrap().translation = at.extend(0.0);
+                (entity, terrain, Affine { translation: at.into(), ..default() })
+            })
+            .collect();
+        app.update();
+        let group = TerrainGroup::new(all.iter().map(|(_, terrain, map)| (&terrain.0, *map)));
+        for _ in 0..60 {
+            let (at, way, worm) = (point(rng, 600.0), point(rng, 90.0), Character::new(6.0));
+            let (hits, push, moved) = ask(&mut app, move |terrain| {
+                let hits = [
+                    terrain.ray_cast(at, way, f32::INFINITY),
+                    terrain.circle_cast(at, 9.0, way, 200.0),
+                    terrain.closest_point(at * 2.0, f32::INFINITY),
+                ];
+                (hits, terrain.push_out(at, 40.0), terrain.move_and_slide(&worm, at, way).position)
+            });
+            let expected = [
+                group.ray_cast(at, way, f64::INFINITY),
+                group.circle_cast(at, 9.0, way, 200.0),
+                group.closest_point(at * 2.0, f64::INFINITY),
+            ];
+            assert_eq!(
+                hits.map(|hit| hit.map(|hit| (hit.terrain, hit.point))),
+                expected.map(|hit| hit.map(|hit| (all[hit.terrain].0, hit.point.into())))
+            );
+            assert_eq!(push, group.push_out(at, 40.0).map(Point::into));
+            assert_eq!(moved, group.move_and_slide(&worm, at, way).position.into());
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! Saving and loading worlds, as games do.
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use bevy::world_serialization::serde::{DynamicWorldSerializer, WorldDeserializer};
 use serde::de::DeserializeSeed;
@@ -27,11 +28,17 @@ pub fn save<F: bevy::ecs::query::QueryFilter>(app: &mut App, format: Format) -> 
 }
 
 /// Returns the new entity for each saved one.
-pub fn load(
+pub fn load(app: &mut App, bytes: &[u8], format: Format) -> EntityHashMap<Entity> {
+    load_onto(app, bytes, format, default())
+}
+
+/// Loads the saved entities that are in the map onto those that it gives.
+pub fn load_onto(
     app: &mut App,
     bytes: &[u8],
     format: Format,
-) -> bevy::ecs::entity::EntityHashMap<Entity> {
+    mut entities: EntityHashMap<Entity>,
+) -> EntityHashMap<Entity> {
     let registry = app.world().resource::<AppTypeRegistry>().clone();
     let mut assets = app.world().resource::<AssetServer>().clone();
     let reader = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets };
@@ -43,7 +50,6 @@ pub fn load(
             reader.deserialize(&mut postcard::Deserializer::from_bytes(bytes)).unwrap()
         }
     };
-    let mut entities = default();
     saved.write_to_world(app.world_mut(), &mut entities).unwrap();
     entities
 }

@@ -2,7 +2,7 @@
 
 use crate::edit::{Action, Edit};
 use crate::grid::Sides;
-use crate::values::{Error, FillRule, Hardness, MaterialId, MaterialSet, Surface, non_negative};
+use crate::values::{Error, FillRule, Hardness, MaterialId, MaterialSet, Surface};
 
 /// Which winding numbers are inside.
 #[derive(Clone, Copy, Debug)]
@@ -37,11 +37,9 @@ impl Rule {
     }
 
     pub fn new(edit: &Edit, hardness: &[(MaterialId, Hardness)]) -> Result<Self, Error> {
+        edit.check_action()?;
         let mut affected =
             edit.only.as_ref().map_or(MaterialSet::ALL, |only| only.iter().copied().collect());
-        if let Some(power) = edit.power {
-            non_negative("the power", power.into())?;
-        }
         for &(material, hardness) in hardness {
             if !matches!(hardness, Hardness::Breakable(needed) if edit.power.is_none_or(|power| power >= needed))
             {
@@ -50,11 +48,6 @@ impl Rule {
         }
         let (target, surface) = match edit.action() {
             Action::Carve | Action::Keep => (MaterialId::AIR, Surface::Cut),
-            Action::Add(MaterialId::AIR)
-            | Action::Replace(MaterialId::AIR)
-            | Action::Paint(MaterialId::AIR) => {
-                return Err(Error::Air { what: "the material to fill or paint with" });
-            }
             Action::Add(material) => {
                 affected = affected
                     .contains(MaterialId::AIR)

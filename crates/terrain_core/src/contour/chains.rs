@@ -4,7 +4,7 @@ use crate::values::{Edge, Point};
 
 /// Splits `edges`, which are sorted by their start, into chains. An edge follows
 /// another if its `start` is the other's `end`. Open chains come first.
-fn chains<T: Copy, K: Ord>(
+pub(crate) fn chains<T: Copy, K: Ord>(
     edges: &[T],
     start: impl Fn(&T) -> K,
     end: impl Fn(&T) -> K,

@@ -5,5 +5,6 @@ mod polygons;
 mod rings;
 mod section;
 
+pub(crate) use chains::chains;
 pub(crate) use rings::{Rings, is_sharper_left};
 pub(crate) use section::Section;

@@ -8,7 +8,7 @@ pub use brush::Brush;
 pub use piece_rules::{LoosePieces, PieceAnchor, PieceRules};
 pub(crate) use settings::{Settings, write_number};
 
-use crate::values::{Affine, MaterialId, Surface};
+use crate::values::{Affine, Error, MaterialId, Surface, non_negative};
 
 /// What an [`Edit`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,6 +119,27 @@ impl Edit {
     pub fn transformed(mut self, transform: Affine) -> Self {
         self.brush = self.brush.transformed(transform);
         self
+    }
+
+    /// Checks all that does not depend on the terrain.
+    ///
+    /// # Errors
+    /// If a number is not finite, a size or the power is negative, or air is given as the material.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.check_action()?;
+        self.brush.bounds().map(drop)
+    }
+
+    pub(crate) fn check_action(&self) -> Result<(), Error> {
+        non_negative("the power", self.power.unwrap_or(0.0).into())?;
+        match self.action {
+            Action::Add(MaterialId::AIR)
+            | Action::Replace(MaterialId::AIR)
+            | Action::Paint(MaterialId::AIR) => {
+                Err(Error::Air { what: "the material to fill or paint with" })
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The edit's shape.

@@ -101,12 +101,11 @@ pub(crate) struct Index {
     rows: Vec<Vec<Slot>>,
     first_row: i32,
     arena: Arena,
-    /// Every cell that was ever stored is in this.
     reach: Option<CellBox>,
 }
 
 impl Index {
-    /// A window around all cells. It does not shrink when they are removed.
+    /// The smallest box around all stored cells.
     pub fn reach(&self) -> Option<CellBox> {
         self.reach
     }
@@ -236,13 +235,25 @@ impl Index {
 
     /// Removes those of the sorted `keys` that have no edges.
     pub fn prune(&mut self, keys: &[CellKey]) {
+        let Some(CellBox { min, max }) = self.reach else { return };
+        let mut may_shrink = false;
         for keys in keys.chunk_by(|a, b| a.row == b.row) {
-            let slots = &mut self.rows[(keys[0].row - self.first_row) as usize];
-            let range =
-                Self::seek(slots, keys[0].col)..Self::seek(slots, keys[keys.len() - 1].col + 1);
-            slots
-                .extract_if(range, |slot| slot.len == 0)
-                .for_each(|slot| self.arena.release(slot.block()));
+            let (row, last) = (keys[0].row, keys[keys.len() - 1]);
+            let slots = &mut self.rows[(row - self.first_row) as usize];
+            let range = Self::seek(slots, keys[0].col)..Self::seek(slots, last.col + 1);
+            for slot in slots.extract_if(range, |slot| slot.len == 0) {
+                self.arena.release(slot.block());
+                may_shrink |= [min.col, max.col].contains(&slot.col.into());
+            }
+            may_shrink |= slots.is_empty();
+        }
+        if may_shrink {
+            let ends = (min.row..=max.row).filter_map(|row| {
+                let key = |slot: &Slot| CellKey { row, col: slot.col.into() };
+                let slots = self.slots(row);
+                Some(CellBox { min: key(slots.first()?), max: key(slots.last()?) })
+            });
+            self.reach = ends.reduce(CellBox::union);
         }
     }
 

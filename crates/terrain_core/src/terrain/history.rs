@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 
+use super::Terrain;
 use crate::edit::Settings;
 use crate::grid::{CellEdge, CellKey};
 use crate::index::Index;
@@ -21,7 +22,15 @@ pub(super) struct Entry {
     /// The checksum that undoing this entry brings back.
     pub before: u64,
     pub cells: usize,
-    pub settings: Option<Box<Settings>>,
+    pub replaced: Option<Replaced>,
+}
+
+/// What was swapped out as a whole.
+#[derive(Clone)]
+pub(super) enum Replaced {
+    Settings(Box<Settings>),
+    /// Without a history.
+    Terrain(Box<Terrain>),
 }
 
 /// All three queues run from the oldest to the newest.
@@ -63,7 +72,7 @@ impl History {
     pub fn close_edit(&mut self, before: u64, changed: bool) {
         let cells = std::mem::take(&mut self.open_cells);
         if changed {
-            self.push(Entry { before, cells, settings: None });
+            self.push(Entry { before, cells, replaced: None });
         } else if cells > 0 {
             let edges: usize =
                 self.cells.drain(self.cells.len() - cells..).map(|cell| cell.edges).sum();
@@ -71,8 +80,8 @@ impl History {
         }
     }
 
-    pub fn save_settings(&mut self, before: u64, settings: Settings) {
-        self.push(Entry { before, cells: 0, settings: Some(Box::new(settings)) });
+    pub fn save_whole(&mut self, before: u64, replaced: Replaced) {
+        self.push(Entry { before, cells: 0, replaced: Some(replaced) });
     }
 
     fn push(&mut self, entry: Entry) {

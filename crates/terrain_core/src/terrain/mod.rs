@@ -49,6 +49,22 @@ pub struct Terrain {
     history: History,
     pub(crate) journal: Journal,
     workbench: Spare,
+    /// For the Bevy plugin, and not a supported API.
+    #[doc(hidden)]
+    pub origin: Origin,
+}
+
+/// Where a terrain's state came from. Edits and clones keep it. By it the Bevy plugin tells a terrain
+/// that is yet to be filled from one that was saved or destroyed.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// From edits of an empty terrain.
+    Built,
+    /// From a snapshot that the plugin has not seen yet.
+    Snapshot,
+    /// From a level, or from a snapshot that it has seen.
+    Adopted,
 }
 
 impl Terrain {
@@ -84,7 +100,17 @@ impl Terrain {
         totals.count(index.edges(), 1);
         let settings_hash = settings.fingerprint(grid.step);
         let (history, journal, workbench) = Default::default();
-        Self { grid, index, totals, settings, settings_hash, history, journal, workbench }
+        Self {
+            grid,
+            index,
+            totals,
+            settings,
+            settings_hash,
+            history,
+            journal,
+            workbench,
+            origin: Origin::Built,
+        }
     }
 
     /// The size of a grid step.
@@ -140,7 +166,7 @@ impl Terrain {
         if settings != self.settings {
             let before = self.checksum();
             let old = self.swap_settings(settings);
-            self.history.save_settings(before, old);
+            self.history.save_whole(before, history::Replaced::Settings(Box::new(old)));
         }
     }
 

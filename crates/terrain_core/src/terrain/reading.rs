@@ -31,21 +31,26 @@ impl Terrain {
         self.totals.edges
     }
 
-    /// The smallest box around all solid, or `None` if there is none. It reads every edge; for
-    /// culling use [`Self::rough_bounds`].
+    /// The smallest box around all solid, or `None` if there is none. It reads the edges near the
+    /// box's sides; for culling use [`Self::rough_bounds`].
     pub fn bounds(&self) -> Option<Bounds> {
+        let CellBox { min, max } = self.index.reach()?;
+        let (lower_right, upper_left) =
+            (CellKey { row: min.row, ..max }, CellKey { row: max.row, ..min });
+        let sides = [(min, lower_right), (min, upper_left), (lower_right, max), (upper_left, max)];
         let mut extent = GridBox::EMPTY;
-        self.index.edges().for_each(|edge| extent.merge(edge.extent()));
-        (!extent.is_empty()).then(|| self.grid.bounds(extent))
+        for cell in
+            sides.into_iter().flat_map(|(min, max)| self.index.cells_in(CellBox { min, max }))
+        {
+            cell.edges.iter().for_each(|edge| extent.merge(edge.global(cell.key).extent()));
+        }
+        Some(self.grid.bounds(extent))
     }
 
-    /// Some box around all solid, at no cost, or `None` if there is none. It may be too large, as it
-    /// does not shrink when solid is removed, and so may differ between equal terrains.
+    /// A box around all solid, at no cost, or `None` if there is none. Each side may be up to 16,384
+    /// grid steps too far out. Equal terrains give the same box.
     pub fn rough_bounds(&self) -> Option<Bounds> {
-        self.index
-            .reach()
-            .filter(|_| !self.is_empty())
-            .map(|reach| self.grid.bounds(reach.extent()))
+        self.index.reach().map(|reach| self.grid.bounds(reach.extent()))
     }
 
     /// The material at `point`. A point exactly on an edge gets the material below it, or to its

@@ -1,7 +1,7 @@
 //! Checkpoints and rolling back.
 
 use super::Terrain;
-use super::history::History;
+use super::history::{History, Replaced};
 use crate::grid::{CellBox, CellKey};
 use crate::values::Error;
 
@@ -53,12 +53,25 @@ impl Terrain {
             .rposition(|entry| entry.before == checkpoint.0)
             .ok_or(Error::UnknownCheckpoint)?;
         for entry in entries.split_off(kept).into_iter().rev() {
-            if let Some(settings) = entry.settings {
-                self.swap_settings(*settings);
+            match entry.replaced {
+                Some(Replaced::Settings(settings)) => _ = self.swap_settings(*settings),
+                Some(Replaced::Terrain(terrain)) => _ = self.swap_state(*terrain),
+                None => self.restore_cells(entry.cells),
             }
-            self.restore_cells(entry.cells);
         }
         Ok(())
+    }
+
+    /// Becomes `new`, as one step that can be rolled back. For the Bevy plugin, and not a supported API.
+    #[doc(hidden)]
+    pub fn replace_keeping_history(&mut self, new: Self) {
+        let old = self.swap_state(new);
+        self.history.save_whole(old.checksum(), Replaced::Terrain(Box::new(old)));
+    }
+
+    fn swap_state(&mut self, new: Self) -> Self {
+        let history = std::mem::take(&mut self.history);
+        std::mem::replace(self, Self { history, ..new })
     }
 
     fn restore_cells(&mut self, count: usize) {

@@ -1,6 +1,8 @@
 //! The binary snapshot. `docs/saving.md` describes the format.
 
+use super::Origin;
 use super::Terrain;
+use crate::contour::chains;
 use crate::edit::{LoosePieces, PieceAnchor, PieceRules, Settings, write_number};
 use crate::grid::{CELL, CellKey, Grid, GridEdge, GridPoint, RANGE, Sides};
 use crate::index::Index;
@@ -28,29 +30,18 @@ impl Terrain {
         let mut out = MAGIC.to_vec();
         out.extend(VERSION.to_le_bytes());
         self.settings.write(self.grid.step, &mut out);
-        let edges = self.sorted_edges();
-        let mut written = vec![false; edges.len()];
-        let (mut path, mut pen) = (Vec::new(), GridPoint::default());
-        for (first, start) in edges.iter().enumerate() {
-            let mut next = Some(first).filter(|&first| !written[first]);
-            path.clear();
-            while let Some(at) = next {
-                written[at] = true;
-                let end = edges[at].b;
-                path.push(end);
-                let mut onward = (edges.partition_point(|edge| edge.a < end)..edges.len())
-                    .take_while(|&i| edges[i].a == end);
-                next = onward.find(|&i| !written[i] && edges[i].sides == start.sides);
-            }
-            if !path.is_empty() {
-                write_number(&mut out, path.len() as u64);
-                out.extend([start.sides.left.0, start.sides.right.0, start.sides.surface as u8]);
-                for &point in [start.a].iter().chain(&path) {
-                    for delta in [point.x - pen.x, point.y - pen.y] {
-                        write_number(&mut out, (delta << 1 ^ delta >> 31).cast_unsigned().into());
-                    }
-                    pen = point;
+        let mut edges: Vec<_> = self.index.edges().map(GridEdge::solid_left).collect();
+        edges.sort_unstable_by_key(|edge| (edge.sides, edge.a, edge.b));
+        let mut pen = GridPoint::default();
+        for path in chains(&edges, |edge| (edge.sides, edge.a), |edge| (edge.sides, edge.b)) {
+            let GridEdge { a: start, sides, .. } = path[0];
+            write_number(&mut out, path.len() as u64);
+            out.extend([sides.left.0, sides.right.0, sides.surface as u8]);
+            for point in [start].into_iter().chain(path.iter().map(|edge| edge.b)) {
+                for delta in [point.x - pen.x, point.y - pen.y] {
+                    write_number(&mut out, (delta << 1 ^ delta >> 31).cast_unsigned().into());
                 }
+                pen = point;
             }
         }
         write_number(&mut out, 0);
@@ -86,7 +77,7 @@ impl Terrain {
             _ if terrain.checksum() != checksum => {
                 Err(bad("its checksum does not match its content"))
             }
-            result => result.map(|()| terrain),
+            result => result.map(|()| Self { origin: Origin::Snapshot, ..terrain }),
         }
     }
 }

@@ -1,4 +1,6 @@
-use terrain_core::{Brush, Edit, Error, Hardness, LoosePieces, PieceRules, Terrain};
+use terrain_core::{
+    Bounds, Brush, Edit, Error, Generator, Hardness, LoosePieces, PieceRules, Terrain,
+};
 
 use crate::oracle::{ground, seeds};
 use crate::scenes::{BEDROCK, Dice, Lattice, ROCK, battlefield};
@@ -136,4 +138,33 @@ fn history_is_bounded() {
     );
     assert_eq!(terrain.roll_back(checkpoints[1]), Ok(()));
     assert_eq!(terrain.roll_back(checkpoints[2]), Err(Error::UnknownCheckpoint));
+}
+
+#[test]
+fn snapshot_takes_about_four_bytes_a_vertex() {
+    for generator in [Generator::caverns(1), Generator::islands(1)] {
+        let terrain = generator.generate().unwrap();
+        let size = terrain.to_bytes().len() as f64 / terrain.vertex_count() as f64;
+        assert!(size < 4.5, "{size}");
+    }
+}
+
+#[test]
+fn bounds_follow_from_the_shape_and_not_from_its_history() {
+    for seed in seeds(200) {
+        let dice = &mut Dice(seed);
+        let (lattice, mut terrain) = (Lattice::random(dice), Terrain::new());
+        let mut checkpoint = terrain.checkpoint();
+        for _ in 0..12 {
+            match dice.below(8) {
+                0 => terrain.roll_back(checkpoint).unwrap(),
+                1 => checkpoint = terrain.checkpoint(),
+                _ => drop(terrain.edit(&lattice.edit(dice)).unwrap()),
+            }
+            let copy = Terrain::from_bytes(&terrain.to_bytes()).unwrap();
+            assert_eq!(terrain.rough_bounds(), copy.rough_bounds(), "seed {seed}");
+            let corners = terrain.edges().flat_map(|edge| [edge.a, edge.b]);
+            assert_eq!(terrain.bounds(), Bounds::around(corners), "seed {seed}");
+        }
+    }
 }

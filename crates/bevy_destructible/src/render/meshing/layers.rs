@@ -7,8 +7,10 @@ use bevy::prelude::*;
 use bevy_prototype_lyon::prelude::Shape;
 use terrain_core::{Bounds, Edge, Point, Terrain, Tile, TileTracker};
 
+use super::border::BorderVertices;
+use super::fill::fill;
 use super::rims::{self, RimMesh, Surfaces};
-use super::shapes::{self, BorderVertices, TileSpace};
+use super::shapes::{self, TileSpace};
 use crate::render::layer::MeshLayer;
 use crate::render::look::{Rim, TerrainLook};
 use crate::tiles::{hash_edge, hash_points};
@@ -52,16 +54,18 @@ impl Plan {
 }
 
 pub(in crate::render) enum LayerShape {
-    Shape(Box<Shape>, TileSpace),
+    /// For bevy_prototype_lyon to tessellate.
+    Line(Box<Shape>, TileSpace),
     Mesh(Box<Mesh>),
 }
 
 /// One layer of a tile as it should now be.
 pub(in crate::render) struct Built {
     pub(in crate::render) layer: MeshLayer,
-    /// A hash of what the mesh is made from. A layer whose hash is the same keeps its mesh.
+    /// A hash of what the mesh is made from.
     pub(in crate::render) hash: u64,
-    pub(in crate::render) geometry: LayerShape,
+    /// `None` if the mesh with this hash is drawn already.
+    pub(in crate::render) geometry: Option<LayerShape>,
 }
 
 /// Every layer that `tile` has. None of them is empty.
@@ -70,6 +74,7 @@ pub(in crate::render) fn build_tile(
     tracker: &TileTracker,
     tile: Tile,
     plan: &Plan,
+    is_drawn: impl Fn(MeshLayer, u64) -> bool,
 ) -> Vec<Built> {
     let fills = tracker.fill(terrain, tile);
     if fills.is_empty() {
@@ -79,18 +84,21 @@ pub(in crate::render) fn build_tile(
     let space = TileSpace::new(bounds);
     let around: Vec<Edge> = terrain.edges_in(bounds.grown(plan.reach(terrain.step()))).collect();
     let mut layers = Vec::new();
+    let mut push = |layer, hash, build: &dyn Fn() -> Option<LayerShape>| {
+        if is_drawn(layer, hash) {
+            layers.push(Built { layer, hash, geometry: None });
+        } else if let Some(geometry) = build() {
+            layers.push(Built { layer, hash, geometry: Some(geometry) });
+        }
+    };
 
     let border = BorderVertices::new(bounds, &around);
     for (material, rings) in fills {
         let rings: Vec<Vec<Point>> = rings.iter().map(|ring| border.insert_into(ring)).collect();
         let ring_hashes = rings.iter().map(|ring| hash_points(ring.iter().copied()));
-        layers.push(Built {
-            layer: match plan.is_backdrop {
-                true => MeshLayer::Backdrop(material),
-                false => MeshLayer::Fill(material),
-            },
-            hash: ring_hashes.fold(0, u64::wrapping_add),
-            geometry: LayerShape::Shape(Box::new(shapes::fill(&rings, space)), space),
+        let layer = if plan.is_backdrop { MeshLayer::Backdrop } else { MeshLayer::Fill };
+        push(layer(material), ring_hashes.fold(0, u64::wrapping_add), &|| {
+            fill(&rings, space, terrain.step()).map(|mesh| LayerShape::Mesh(Box::new(mesh)))
         });
     }
 
@@ -98,24 +106,27 @@ pub(in crate::render) fn build_tile(
         around.iter().filter(|edge| edge.is_surface() && owns(bounds, edge)).copied().collect();
     let has_band = plan.band > 0.0 && own.iter().any(|edge| !rims::is_scorched(edge));
     let has_scorch = plan.scorch > 0.0 && own.iter().any(rims::is_scorched);
+    let mut rim_layers = Vec::new();
     if has_band || has_scorch {
         let surfaces = Surfaces::new(&around, plan.band.max(plan.scorch), terrain.step());
         if has_band {
             let mesh = rims::band(&own, &surfaces, plan.band, &plan.band_materials);
-            layers.extend(rim_layer(MeshLayer::Band, mesh));
+            rim_layers.extend(rim_layer(MeshLayer::Band, mesh, &is_drawn));
         }
         if has_scorch {
             let mesh = rims::scorch(|edge| owns(bounds, edge), &surfaces, plan.scorch);
-            layers.extend(rim_layer(MeshLayer::Scorch, mesh));
+            rim_layers.extend(rim_layer(MeshLayer::Scorch, mesh, &is_drawn));
         }
     }
     if plan.outline > 0.0 && !own.is_empty() {
-        layers.push(Built {
-            layer: MeshLayer::Outline,
-            hash: own.iter().map(hash_edge).fold(0, u64::wrapping_add),
-            geometry: LayerShape::Shape(Box::new(shapes::outline(own, plan.outline, space)), space),
+        push(MeshLayer::Outline, own.iter().map(hash_edge).fold(0, u64::wrapping_add), &|| {
+            Some(LayerShape::Line(
+                Box::new(shapes::outline(own.clone(), plan.outline, space)),
+                space,
+            ))
         });
     }
+    layers.extend(rim_layers);
     layers
 }
 
@@ -129,7 +140,11 @@ fn owns(tile: Bounds, edge: &Edge) -> bool {
         && within(middle.y, tile.min.y, tile.max.y, left.y)
 }
 
-fn rim_layer(layer: MeshLayer, mesh: RimMesh) -> Option<Built> {
+fn rim_layer(
+    layer: MeshLayer,
+    mesh: RimMesh,
+    is_drawn: impl Fn(MeshLayer, u64) -> bool,
+) -> Option<Built> {
     if mesh.is_empty() {
         return None;
     }
@@ -138,5 +153,6 @@ fn rim_layer(layer: MeshLayer, mesh: RimMesh) -> Option<Built> {
     let hashes =
         vertices.map(|([x, y, _], [u, _])| FixedHasher.hash_one([x, y, u].map(|n| n.to_bits())));
     let hash = hashes.fold(0, u64::wrapping_add);
-    Some(Built { layer, hash, geometry: LayerShape::Mesh(Box::new(mesh.into_mesh())) })
+    let geometry = (!is_drawn(layer, hash)).then(|| LayerShape::Mesh(Box::new(mesh.into_mesh())));
+    Some(Built { layer, hash, geometry })
 }

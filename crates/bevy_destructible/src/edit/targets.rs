@@ -1,0 +1,104 @@
+//! The terrains that one run of explosions can edit: those in the world, and the pieces that it has
+//! split off so far.
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use terrain_core::{Change, Edit, Error, LoosePieces};
+
+use crate::broad_phase::{BroadPhase, Placed};
+use crate::key::Keys;
+use crate::piece::{NewPiece, TerrainPiece, spawn_pieces};
+use crate::terrain::{AwaitingLevel, Mobile, Terrain};
+
+#[derive(SystemParam)]
+pub(super) struct Targets<'w, 's> {
+    pub phase: ResMut<'w, BroadPhase>,
+    pub loading: Query<'w, 's, Entity, (With<Terrain>, With<AwaitingLevel>)>,
+    pub mobile: Query<'w, 's, (), With<Mobile>>,
+    pub commands: Commands<'w, 's>,
+    spawned: Query<'w, 's, (&'static mut Terrain, Has<TerrainPiece>)>,
+    keys: Res<'w, Keys>,
+    fresh: Local<'s, Fresh>,
+}
+
+/// What has happened to pieces in this run.
+#[derive(Default)]
+pub(super) struct Fresh {
+    pieces: Vec<NewPiece>,
+    positions: EntityHashMap<usize>,
+    destroyed: Vec<Entity>,
+}
+
+impl Targets<'_, '_> {
+    /// The terrain and whether it is a piece, or `None` if there is none or it is disabled.
+    pub fn get(&self, entity: Entity) -> Option<(&Terrain, bool)> {
+        match self.fresh.positions.get(&entity) {
+            Some(&at) => Some((&self.fresh.pieces[at].terrain, true)),
+            None => self.spawned.get(entity).ok(),
+        }
+    }
+
+    /// The terrain and all that has been split off it in this run.
+    pub fn family(&self, ancestor: Entity) -> impl Iterator<Item = Placed> {
+        let pieces = self.fresh.pieces.iter().filter(move |piece| piece.ancestor == ancestor);
+        let all = [ancestor].into_iter().chain(pieces.map(|piece| piece.entity));
+        all.filter_map(|entity| self.phase.get(entity))
+    }
+
+    /// Makes the edit, and moves the pieces that are split off from the change to new entities.
+    pub fn edit(&mut self, entity: Entity, edit: &Edit) -> Result<(Change, Vec<Entity>), Error> {
+        let Fresh { pieces, positions, destroyed } = &mut *self.fresh;
+        let mut spawned = self.spawned.get_mut(entity).ok();
+        let (terrain, is_piece, ancestor) = match (positions.get(&entity), &mut spawned) {
+            (Some(&at), _) => {
+                let NewPiece { terrain, ancestor, .. } = &mut pieces[at];
+                (terrain, true, *ancestor)
+            }
+            (None, Some((terrain, is_piece))) => {
+                (terrain.bypass_change_detection(), *is_piece, entity)
+            }
+            (None, None) => return Ok(default()),
+        };
+        let mut change = terrain.edit(edit)?;
+        let Some(Placed { key, placement, .. }) =
+            self.phase.get(entity).filter(|_| !change.is_miss())
+        else {
+            return Ok((change, Vec::new()));
+        };
+        self.phase.set(entity, key, Some(placement), terrain);
+        destroyed.extend((is_piece && terrain.is_empty()).then_some(entity));
+
+        let mut new = Vec::new();
+        if terrain.piece_rules().loose == LoosePieces::Split {
+            for piece in change.pieces.drain(..).map(Terrain) {
+                let (id, key) =
+                    (self.commands.spawn_empty().id(), self.keys.for_piece(key, terrain, &piece));
+                self.phase.set(id, key, Some(placement), &piece);
+                new.push(NewPiece { entity: id, key, terrain: piece, parent: entity, ancestor });
+            }
+        }
+        let entities: Vec<_> = new.iter().map(|piece| piece.entity).collect();
+        positions.extend(entities.iter().copied().zip(pieces.len()..));
+        pieces.append(&mut new);
+        if let Some((mut terrain, _)) = spawned {
+            terrain.set_changed();
+        }
+        Ok((change, entities))
+    }
+
+    /// Spawns the new pieces, and despawns those of which nothing is left.
+    pub fn finish(&mut self) {
+        let mut destroyed = std::mem::take(&mut self.fresh.destroyed);
+        // A later explosion may have added to one.
+        destroyed.retain(|&entity| self.get(entity).is_some_and(|(terrain, _)| terrain.is_empty()));
+        let pieces = std::mem::take(&mut *self.fresh).pieces;
+        if !pieces.is_empty() {
+            self.commands.queue(move |world: &mut World| spawn_pieces(world, pieces));
+        }
+        // Last, because a destroyed piece may still have had components to hand on.
+        for entity in destroyed {
+            self.commands.entity(entity).try_despawn();
+        }
+    }
+}

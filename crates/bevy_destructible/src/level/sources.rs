@@ -1,0 +1,164 @@
+//! Finds the level that a handle stands for.
+//!
+//! Nearly always that is the handle's own asset. The file is read again here, past the asset server,
+//! in two cases:
+//! - A saved world keeps a handle's path but not its settings, and Bevy keeps one asset for a path.
+//! - If a `.meta` file names another loader, as the asset processor's does for every PNG file, Bevy
+//!   neither loads the level nor says that it failed.
+
+use std::sync::{Arc, Weak};
+
+use bevy::asset::io::ErasedAssetReader;
+use bevy::asset::meta::{AssetActionMinimal, AssetMetaMinimal};
+use bevy::asset::{AssetLoadError, AssetPath, AssetServerMode, LoadState, StrongHandle};
+use bevy::ecs::system::SystemParam;
+use bevy::platform::collections::HashMap;
+use bevy::prelude::*;
+use bevy::tasks::futures::check_ready;
+use bevy::tasks::{IoTaskPool, Task};
+
+use super::asset::Level;
+use super::error::LevelLoadError;
+use super::loader::{LevelLoader, from_asset, mask_path, settings_of};
+use super::settings::SavedSettings;
+
+/// `None` while it is loading.
+pub(super) type Status = Option<Result<AssetId<Level>, LevelLoadError>>;
+
+#[derive(SystemParam)]
+pub(super) struct Sources<'w> {
+    pub levels: ResMut<'w, Assets<Level>>,
+    pub server: Res<'w, AssetServer>,
+    rereads: ResMut<'w, Rereads>,
+}
+
+#[derive(Resource, Default)]
+pub(super) struct Rereads(HashMap<(AssetId<Level>, Option<SavedSettings>), Reread>);
+
+struct Reread {
+    /// This is forgotten when the handle is.
+    source: Weak<StrongHandle>,
+    reason: Reason,
+    task: Option<Task<Option<Result<Level, LevelLoadError>>>>,
+    result: Option<Result<Handle<Level>, LevelLoadError>>,
+}
+
+/// The state of the handle's own asset. When that changes, the file may have too.
+#[derive(Clone, Copy, PartialEq)]
+enum Reason {
+    /// The file is read only if its `.meta` file is in the way.
+    StillLoading,
+    /// With this serial, or not at all.
+    LoadedOtherwise(Option<u64>),
+}
+
+impl Sources<'_> {
+    /// The level of `source`, read with the `wanted` settings if there are any.
+    pub fn status(&mut self, source: &Handle<Level>, wanted: Option<&SavedSettings>) -> Status {
+        let asked_alike = || wanted.is_none() || wanted == settings_of(source).as_ref();
+        let reason = match self.levels.get(source) {
+            Some(Level { file: Some((_, used)), serial, .. })
+                if wanted != Some(used) && !asked_alike() =>
+            {
+                Reason::LoadedOtherwise(Some(*serial))
+            }
+            Some(_) => return Some(Ok(source.id())),
+            None => match failure(source, &self.server) {
+                Some(error) if asked_alike() || source.path().is_none() => return Some(Err(error)),
+                Some(_) => Reason::LoadedOtherwise(None),
+                None => Reason::StillLoading,
+            },
+        };
+        let (Handle::Strong(strong), Some(path)) = (source, source.path()) else { return None };
+        let start = || {
+            let (server, path, wanted) = (self.server.clone(), path.clone(), wanted.cloned());
+            Some(IoTaskPool::get().spawn(async move {
+                let is_needed =
+                    reason != Reason::StillLoading || has_foreign_meta(&server, &path).await;
+                let level =
+                    if is_needed { read(&server, &path, wanted).await } else { return None };
+                Some(level.map_err(|error| error.in_file(path.path())))
+            }))
+        };
+        let reread = self.rereads.0.entry((source.id(), wanted.cloned())).or_insert_with(|| {
+            Reread { source: Arc::downgrade(strong), reason, task: start(), result: None }
+        });
+        if reread.reason != reason {
+            (reread.reason, reread.task) = (reason, start());
+        }
+        if let Some(result) = reread.task.as_mut().and_then(check_ready) {
+            reread.task = None;
+            reread.result = result.map(|result| result.map(|level| self.levels.add(level)));
+        }
+        Some(reread.result.as_ref()?.as_ref().map(Handle::id).map_err(Clone::clone))
+    }
+
+    pub fn forget_unused(&mut self) {
+        self.rereads.0.retain(|_, reread| reread.source.strong_count() > 0);
+    }
+}
+
+fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<LevelLoadError> {
+    let LoadState::Failed(error) = server.load_state(level) else {
+        return (*level == Handle::default()).then_some(LevelLoadError::DefaultHandle);
+    };
+    // Bevy's own text for a loader's error may hold a backtrace, which is no use to a player.
+    let ours = match &*error {
+        AssetLoadError::AssetLoaderError(failure) => failure.error().downcast_ref().cloned(),
+        _ => None,
+    };
+    let cause = ours.unwrap_or_else(|| LevelLoadError::unreadable(error));
+    Some(match server.get_path(level) {
+        Some(path) => cause.in_file(path.path()),
+        None => cause,
+    })
+}
+
+fn reader<'a>(
+    server: &'a AssetServer,
+    path: &AssetPath,
+) -> Result<&'a dyn ErasedAssetReader, LevelLoadError> {
+    let source = server.get_source(path.source()).map_err(LevelLoadError::unreadable)?;
+    match server.mode() {
+        AssetServerMode::Unprocessed => Ok(source.reader()),
+        AssetServerMode::Processed => source.processed_reader().map_err(LevelLoadError::unreadable),
+    }
+}
+
+async fn has_foreign_meta(server: &AssetServer, path: &AssetPath<'_>) -> bool {
+    let Ok(reader) = reader(server, path) else { return false };
+    let Ok(meta) = reader.read_meta_bytes(path.path()).await else { return false };
+    matches!(
+        ron::de::from_bytes(&meta),
+        Ok(AssetMetaMinimal { asset: AssetActionMinimal::Load { loader } }) if loader != LevelLoader::type_path()
+    )
+}
+
+async fn read_bytes(server: &AssetServer, path: &AssetPath<'_>) -> Result<Vec<u8>, LevelLoadError> {
+    let mut file =
+        reader(server, path)?.read(path.path()).await.map_err(LevelLoadError::unreadable)?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).await.map_err(LevelLoadError::unreadable)?;
+    Ok(bytes)
+}
+
+async fn read(
+    server: &AssetServer,
+    path: &AssetPath<'static>,
+    settings: Option<SavedSettings>,
+) -> Result<Level, LevelLoadError> {
+    let settings = settings.map(|saved| saved.read()).transpose();
+    let settings = settings
+        .map_err(|error| LevelLoadError::SavedSettings(error.to_string()))?
+        .unwrap_or_default();
+    let bytes = read_bytes(server, path).await?;
+    let mask = match mask_path(path, &settings) {
+        // The settings may come from anyone's saved game.
+        Some(mask) if mask.is_unapproved() && !path.is_unapproved() => {
+            Some(Err(LevelLoadError::unreadable("it is outside the asset folder")))
+        }
+        Some(mask) => Some(read_bytes(server, &mask).await),
+        None => None,
+    };
+    from_asset(path, &bytes, mask, &settings)
+}
