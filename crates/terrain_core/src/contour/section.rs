@@ -1,7 +1,7 @@
 //! The edges within a window of cells, closed along the window's frame.
 
-use crate::grid::{CellBox, CellKey, GridEdge, Sides, Wall};
-use crate::index::{Index, Mark, stretches};
+use crate::grid::{CELL, CellBox, CellKey, GridEdge, Sides, Wall};
+use crate::index::{Cell, Index, Mark, stretches};
 use crate::values::MaterialId;
 
 /// What a window holds.
@@ -51,8 +51,16 @@ impl Section {
 
     fn read_side(&mut self, index: &Index, wall: Wall, cells: CellBox) {
         let first = self.frame.len();
+        let mut previous = None;
         for key in cells.keys() {
             let cell = index.cell(key);
+            // Marks leave out some vertices at a cell's corners, where two pieces may touch.
+            let before = previous.replace(cell);
+            let has_vertex = |cell: Cell, distance| {
+                cell.edges.iter().any(|edge| edge.segment.ends_at(wall.spot(distance)))
+            };
+            let starts_at_vertex =
+                || has_vertex(cell, 0) || before.is_some_and(|cell| has_vertex(cell, CELL));
             self.marks.clear();
             cell.mark(wall, 0, &mut self.marks);
             for stretch in
@@ -72,7 +80,8 @@ impl Section {
                         if seam.is_none()
                             && !stretch.at_vertex
                             && last.b == a
-                            && last.sides == sides =>
+                            && last.sides == sides
+                            && !(stretch.from == 0 && starts_at_vertex()) =>
                     {
                         last.b = b
                     }
@@ -109,5 +118,26 @@ impl Section {
     /// The borders between two solids.
     pub fn buried(&self) -> Vec<GridEdge> {
         self.inside.iter().copied().filter(|edge| !edge.sides.is_exposed()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Rings;
+    use super::*;
+    use crate::grid::GridPoint;
+
+    #[test]
+    fn pieces_that_touch_at_a_cells_corner_on_the_frame_stay_apart() {
+        let sides = Sides { left: MaterialId::GROUND, right: MaterialId::AIR, ..Sides::default() };
+        let hourglass = [1, -1].into_iter().flat_map(|sign| {
+            let ring = [(0, 0), (5, 10), (0, 10), (-5, 10), (0, 0)]
+                .map(|(x, y)| GridPoint { x: sign * x, y: CELL + sign * y });
+            (0..4).map(move |i| GridEdge { a: ring[i], b: ring[i + 1], sides })
+        });
+        let window = CellBox { min: CellKey { row: 0, col: 0 }, max: CellKey { row: 1, col: 0 } };
+        let section = Section::of(&Index::from_edges(hourglass), window);
+        let rings = Rings::link(&section.around_solid()).rings;
+        assert_eq!(rings.iter().map(|ring| ring.area).collect::<Vec<_>>(), [50, 50]);
     }
 }
