@@ -22,6 +22,8 @@ pub(crate) struct Ring {
     edges: Range<usize>,
     /// Twice the area: positive for a piece's outer ring, negative for a hole.
     pub area: i64,
+    /// How many rings were linked before this one.
+    found: u32,
 }
 
 /// Closed rings. One that touches itself or a hole at a point is a single ring.
@@ -29,6 +31,10 @@ pub(crate) struct Rings {
     /// Ring after ring, each starting at its leftmost point.
     edges: Vec<GridEdge>,
     pub rings: Vec<Ring>,
+    /// For each edge as it was given, the `found` of its ring.
+    found: Vec<u32>,
+    /// The points that several edges leave, sorted. Pieces can touch nowhere else.
+    pinches: Vec<GridPoint>,
 }
 
 impl Rings {
@@ -44,21 +50,25 @@ impl Rings {
             .map(|(i, edge)| std::mem::replace(&mut buckets[bucket(edge.a)], i))
             .collect();
 
-        let mut used = vec![false; unlinked.len()];
+        let mut found = vec![NONE; unlinked.len()];
         let (mut edges, mut rings) = (Vec::with_capacity(unlinked.len()), Vec::new());
+        let mut pinches = Vec::new();
         for mut current in 0..unlinked.len() {
             let (start, mut area) = (edges.len(), 0_i64);
-            while used.get_mut(current).is_some_and(|used| !std::mem::replace(used, true)) {
+            while found.get(current) == Some(&NONE) {
+                found[current] = rings.len() as u32;
                 let edge = unlinked[current];
                 edges.push(edge);
                 area = area.wrapping_add(edge.a.cross(edge.b));
                 let (mut best, mut candidate) = (NONE, buckets[bucket(edge.b)]);
                 while let Some(other) = unlinked.get(candidate as usize) {
-                    if other.a == edge.b
-                        && (best == NONE
-                            || is_sharper_left(edge.a, edge.b, other.b, unlinked[best as usize].b))
-                    {
+                    if other.a == edge.b && best == NONE {
                         best = candidate;
+                    } else if other.a == edge.b {
+                        pinches.extend((pinches.last() != Some(&edge.b)).then_some(edge.b));
+                        if is_sharper_left(edge.a, edge.b, other.b, unlinked[best as usize].b) {
+                            best = candidate;
+                        }
                     }
                     candidate = next_in_bucket[candidate as usize];
                 }
@@ -69,15 +79,29 @@ impl Rings {
                 (0..ring.len()).min_by_key(|&i| (ring[i].a.bits(), ring[i].b.bits()))
             {
                 ring.rotate_left(first);
-                rings.push(Ring { edges: start..edges.len(), area });
+                rings.push(Ring { edges: start..edges.len(), area, found: rings.len() as u32 });
             }
         }
         rings.sort_unstable_by_key(|ring| edges[ring.edges.start]);
-        Self { edges, rings }
+        pinches.sort_unstable();
+        Self { edges, rings, found, pinches }
     }
 
     pub fn edges(&self, ring: &Ring) -> &[GridEdge] {
         &self.edges[ring.edges.clone()]
+    }
+
+    pub fn is_pinch(&self, point: GridPoint) -> bool {
+        self.pinches.binary_search(&point).is_ok()
+    }
+
+    /// Turns a number for each ring into one for each edge, in the order in which they were given.
+    pub fn spread(&self, numbers: &[u32]) -> Vec<u32> {
+        let mut as_found = vec![0; self.rings.len()];
+        for (ring, &number) in self.rings.iter().zip(numbers) {
+            as_found[ring.found as usize] = number;
+        }
+        self.found.iter().map(|&found| as_found[found as usize]).collect()
     }
 
     /// Numbers the outer rings from 0, and finds the number of the piece that each ring bounds and

@@ -31,10 +31,16 @@ pub enum PieceAnchor {
 
 /// Which pieces count as cut off, and what happens to them.
 ///
-/// When an edit splits a piece that had an anchor, or carves its last anchor away, the parts without
-/// one are cut off. When it splits a piece that had none, all parts but the largest are. Islands
-/// that were floating already therefore stay until they are split. A piece that is cut off keeps
-/// these rules without the anchors.
+/// After any edit, a part with an anchor stays. A part without one is cut off if the piece that it
+/// comes from:
+///
+/// - had an anchor. So a piece that loses its last anchor is cut off whole, whether that was carved,
+///   painted or replaced, at the surface or buried;
+/// - had none, and has a larger part. Of equal parts the leftmost stays, and then the lowest.
+///
+/// Islands that were floating already therefore stay until they are split, and so do new ones. A part
+/// that joins several pieces is cut off if any of them says so. A piece that is cut off keeps these
+/// rules without the anchors.
 ///
 /// ```
 /// use terrain_core::{Brush, Edit, LoosePieces, PieceRules, Terrain};
@@ -54,7 +60,8 @@ pub struct PieceRules {
     /// What holds pieces in place.
     pub anchors: Vec<PieceAnchor>,
     /// A piece that an edit gives a new surface, and whose area is then less than this, is a crumb:
-    /// it is removed under every policy, whatever holds it and however hard it is.
+    /// it is removed under every policy, whatever holds it and however hard it is. A change of
+    /// material is not a new surface, so painting makes no crumbs.
     pub min_area: f64,
 }
 

@@ -8,9 +8,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::outline::{CLOSED, next_edge};
 use crate::contour::is_sharper_left;
 use crate::grid::{CellKey, GridBox, GridEdge, GridPoint, SpotBox};
-use crate::index::{Cell, Diff, Index};
+use crate::index::{Diff, Index};
 
 const NONE: u32 = u32::MAX;
 const OLD: usize = 0;
@@ -56,6 +57,8 @@ pub(crate) struct Count {
     pub split: Option<GridBox>,
     /// Whether it is plain that all solid with a new surface was one piece.
     pub has_one_parent: bool,
+    /// Whether the edit changed at most one stretch of one ring, and otherwise only made holes.
+    pub is_dent: bool,
 }
 
 #[derive(Default)]
@@ -113,7 +116,8 @@ impl Census {
         self.gather(index, diff, extent);
         let [mut old, mut new] = [OLD, NEW].map(|state| self.follow(state));
         // A piece is split where one of its rings is divided, or where a new ring goes around part of it.
-        let (mut is_divided, mut known_gain, mut has_one_parent) = (false, 0, false);
+        let (mut is_divided, mut is_joined) = (false, false);
+        let (mut known_gain, mut has_one_parent) = (0, false);
         if self.bridges[OLD].iter().zip(&self.bridges[NEW]).any(|(old, new)| old.to != new.to) {
             self.walk(index, extent);
             old.rings += self.close_rings(OLD);
@@ -123,27 +127,30 @@ impl Census {
                 self.rings[state].iter().flatten().filter(|ring| ring.area > 0).count() as i32
             };
             known_gain = outer(NEW) - outer(OLD);
-            // For each old ring: the new ring that has one of its paths, and whether others have some.
-            let mut heirs: SmallVec<[(u32, bool); 8]> =
-                smallvec![(NONE, false); self.rings[OLD].len()];
-            let memberships = || self.ring_of[OLD].iter().zip(&self.ring_of[NEW]);
-            for (&old, &new) in memberships() {
-                let (heir, is_shared) = heirs[old as usize];
-                heirs[old as usize] = (new, is_shared || (heir != NONE && heir != new));
-            }
-            for (_, &ring) in memberships().filter(|&(&old, _)| heirs[old as usize].1) {
-                is_divided = true;
-                self.rings[NEW][ring as usize].into_iter().for_each(|ring| new.note(ring));
-            }
+            is_divided = self.is_any_ring_shared(OLD, NEW);
+            is_joined = self.is_any_ring_shared(NEW, OLD);
+            self.rings[NEW].iter().flatten().for_each(|&ring| new.note(ring));
         }
         let delta = (new.rings + new.turning - old.rings - old.turning) / 2;
         let [holes, mut parts] = new.extents;
         // If the ring that was not walked has become an outer one, it is an island in one of the holes.
-        if delta + old.islands - new.islands > known_gain {
+        // It can be one too if it was an outer ring already, and a part of its piece has been welded
+        // to the solid around.
+        let unwalked_gain = delta + old.islands - new.islands - known_gain;
+        if unwalked_gain > 0 || (unwalked_gain == 0 && is_joined) {
             parts.merge(holes);
         }
         let is_split = is_divided || new.islands > 0 || delta + old.islands > 0;
-        Count { delta, split: is_split.then_some(parts), has_one_parent }
+        let is_dent = self.arrivals.len() <= 1 && old.rings == 0 && !is_split;
+        Count { delta, split: is_split.then_some(parts), has_one_parent, is_dent }
+    }
+
+    /// Whether the paths of some ring in `state` are on several rings in the `other` state.
+    fn is_any_ring_shared(&self, state: usize, other: usize) -> bool {
+        let mut heirs: SmallVec<[u32; 8]> = smallvec![NONE; self.rings[state].len()];
+        self.ring_of[state].iter().zip(&self.ring_of[other]).any(|(&ring, &heir)| {
+            ![NONE, heir].contains(&std::mem::replace(&mut heirs[ring as usize], heir))
+        })
     }
 
     /// Collects the exposed edges, old and new, at every vertex of one that changed.
@@ -299,7 +306,7 @@ impl Census {
                         left -= 1;
                         return false;
                     }
-                    (*a, *b) = (*b, next_vertex(index, &mut cell, *a, *b));
+                    (*a, *b) = (*b, next_edge(index, &mut cell, *a, *b).b);
                 }
                 true
             });
@@ -337,26 +344,4 @@ impl Census {
         }
         rings.len() as i32
     }
-}
-
-const CLOSED: &str = "every ring of a terrain is closed";
-
-/// The vertex after `b` on the ring that comes from `a`. `cell` is the last one looked in.
-fn next_vertex<'a>(index: &'a Index, cell: &mut Cell<'a>, a: GridPoint, b: GridPoint) -> GridPoint {
-    let mut best = None;
-    for key in b.cells().keys() {
-        if cell.key != key {
-            *cell = index.cell(key);
-        }
-        let spot = key.local(b);
-        for edge in
-            cell.edges.iter().filter(|edge| edge.segment.ends_at(spot) && edge.sides.is_exposed())
-        {
-            let edge = edge.global(key).solid_left();
-            if edge.a == b && best.is_none_or(|best| is_sharper_left(a, b, edge.b, best)) {
-                best = Some(edge.b);
-            }
-        }
-    }
-    best.expect(CLOSED)
 }

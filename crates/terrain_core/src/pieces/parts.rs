@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::contour::{Rings, Section};
+use crate::contour::Rings;
 use crate::edit::PieceAnchor;
-use crate::grid::{CELL_SHIFT, Grid, GridEdge, GridPoint};
+use crate::grid::{Grid, GridBox, GridEdge};
 use crate::values::Bounds;
 
 /// A piece, or as much of one as is connected within the window.
@@ -20,22 +20,66 @@ pub(crate) struct Part {
     pub is_open: bool,
 }
 
-impl Part {
-    /// All parts, in an order that depends on their shapes alone.
-    pub fn all(section: &Section) -> Vec<Self> {
-        let (rings, buried) = (Rings::link(&section.around_solid()), section.buried());
-        let (count, pieces) = rings.group(&buried);
-        let mut parts: Vec<Self> = std::iter::repeat_with(Self::default).take(count).collect();
-        for (ring, &piece) in rings.rings.iter().zip(&pieces) {
-            let part = &mut parts[piece as usize];
+/// All parts of a window.
+pub(super) struct Parts {
+    /// In the order of their [keys](Part::key).
+    pub list: Vec<Part>,
+    rings: Rings,
+    /// The part of each ring.
+    owners: Vec<u32>,
+}
+
+impl Parts {
+    /// The parts have no buried edges until they are [given](Self::bury) some.
+    pub fn new(border: &[GridEdge]) -> Self {
+        let rings = Rings::link(border);
+        let (count, owners) = rings.group(&[]);
+        let mut list: Vec<_> = std::iter::repeat_with(Part::default).take(count).collect();
+        for (ring, &owner) in rings.rings.iter().zip(&owners) {
+            let part = &mut list[owner as usize];
             part.border.extend(rings.edges(ring));
             part.area += ring.area;
             part.is_open |= rings.edges(ring).iter().any(|edge| edge.sides.right.is_solid());
         }
-        for (&edge, &piece) in buried.iter().zip(&pieces[rings.rings.len()..]) {
-            parts[piece as usize].buried.push(edge);
+        Self { list, rings, owners }
+    }
+
+    /// The part of each edge of the border, in the order in which it was given.
+    pub fn owners(&self) -> Vec<u32> {
+        self.rings.spread(&self.owners)
+    }
+
+    /// Gives each of the `buried` edges, which have `a < b`, to its part.
+    pub fn bury(&mut self, buried: &[GridEdge]) {
+        if buried.is_empty() {
+            return;
         }
-        parts
+        let (heads, chains) = chains(buried, &self.rings);
+        let owners = &self.rings.group(&heads).1[self.owners.len()..];
+        for (&edge, chain) in buried.iter().zip(chains) {
+            self.list[owners[chain] as usize].buried.push(edge);
+        }
+    }
+
+    /// As [`Self::bury`], but only the `wanted` parts are sure to get all their edges.
+    pub fn bury_in(&mut self, mut buried: Vec<GridEdge>, wanted: impl Fn(usize, &Part) -> bool) {
+        let mut extent = GridBox::EMPTY;
+        for (_, part) in self.list.iter().enumerate().filter(|&(i, part)| wanted(i, part)) {
+            part.border.iter().for_each(|edge| extent.include(edge.a));
+        }
+        buried.retain(|edge| extent.contains(edge.a));
+        self.bury(&buried);
+    }
+}
+
+impl Part {
+    /// The first edge from its leftmost point, which for a whole piece is the same in every window.
+    pub fn key(&self) -> GridEdge {
+        self.border[0]
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = GridEdge> {
+        self.border.iter().chain(&self.buried).copied()
     }
 
     pub fn is_anchored(&self, anchors: &[PieceAnchor], grid: Grid) -> bool {
@@ -66,39 +110,23 @@ impl Part {
     }
 }
 
-/// Finds which of a set of parts a point is in.
-pub(super) struct Locator<'a> {
-    parts: &'a [Part],
-    /// The edges that span each column of cells asked about so far, with the number of their part.
-    columns: FxHashMap<i32, Vec<(usize, GridEdge)>>,
-}
-
-impl<'a> Locator<'a> {
-    pub fn new(parts: &'a [Part]) -> Self {
-        Self { parts, columns: FxHashMap::default() }
+/// Gathers buried edges, with `a < b`, that follow one another within one part, so that only the first
+/// has to be located. Returns the first edge of each chain, and the chain of each edge.
+fn chains(buried: &[GridEdge], rings: &Rings) -> (Vec<GridEdge>, Vec<usize>) {
+    const UNKNOWN: usize = usize::MAX;
+    let ending: FxHashMap<_, _> = buried.iter().map(|edge| edge.b.bits()).zip(0_u32..).collect();
+    let (mut heads, mut chains, mut trail) = (Vec::new(), vec![UNKNOWN; buried.len()], Vec::new());
+    for mut current in 0..buried.len() {
+        while chains[current] == UNKNOWN {
+            let edge = buried[current];
+            if let Some(&before) = ending.get(&edge.a.bits()).filter(|_| !rings.is_pinch(edge.a)) {
+                trail.push(std::mem::replace(&mut current, before as usize));
+            } else {
+                chains[current] = heads.len();
+                heads.push(edge);
+            }
+        }
+        trail.drain(..).for_each(|edge| chains[edge] = chains[current]);
     }
-
-    /// The part that has solid just below the middle of `edge`.
-    pub fn below(&mut self, edge: GridEdge) -> Option<usize> {
-        let doubled = |point: GridPoint| GridPoint { x: 2 * point.x, y: 2 * point.y };
-        let middle = GridPoint { x: edge.a.x + edge.b.x, y: edge.a.y + edge.b.y };
-        let column = self.columns.entry(middle.x >> (CELL_SHIFT + 1)).or_insert_with_key(|&col| {
-            let spans = |edge: &&GridEdge| {
-                (edge.a.x.min(edge.b.x) >> CELL_SHIFT..=edge.a.x.max(edge.b.x) >> CELL_SHIFT)
-                    .contains(&col)
-            };
-            let parts = self.parts.iter().enumerate();
-            parts
-                .flat_map(|(number, part)| {
-                    part.border.iter().filter(spans).map(move |edge| (number, edge.ascending()))
-                })
-                .collect()
-        });
-        let is_under = |(_, edge): &&(usize, GridEdge)| {
-            let (a, b) = (doubled(edge.a), doubled(edge.b));
-            (a.x..b.x).contains(&middle.x) && a.orient(b, middle) > 0
-        };
-        let mut parts = column.chunk_by(|a, b| a.0 == b.0);
-        parts.find(|edges| edges.iter().filter(is_under).count() % 2 == 1).map(|edges| edges[0].0)
-    }
+    (heads, chains)
 }

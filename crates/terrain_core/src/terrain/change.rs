@@ -18,6 +18,7 @@ pub struct Change {
     /// The shapes that each material lost, if the edit [asked](crate::Edit::with_removed_shapes).
     pub removed_shapes: Vec<(MaterialId, Polygon)>,
     /// The pieces that the edit cut off, in the coordinates of the terrain that they came from.
+    /// They are in the order of their leftmost points, by x and then y.
     /// Empty under [`LoosePieces::Float`](crate::LoosePieces::Float).
     pub pieces: Vec<Terrain>,
     /// The pieces removed for being under [`PieceRules::min_area`](crate::PieceRules::min_area).

@@ -5,8 +5,8 @@ use super::change::Change;
 use crate::clip::{Clipper, Rule};
 use crate::edit::{Edit, LoosePieces, PieceRules, Settings};
 use crate::grid::{GridBox, GridEdge};
-use crate::index::{Index, Totals};
-use crate::pieces::{Census, Fates, Part, Scope};
+use crate::index::{Diff, Index, Totals};
+use crate::pieces::{Census, Effect, Erasure, Fates, Part, Scope};
 use crate::values::{Error, MaterialId, Polygon};
 
 /// The buffers of an edit.
@@ -58,7 +58,7 @@ impl Terrain {
             if edit.removed_shapes {
                 change.removed_shapes = self.removed_shapes(&bench.clipper, &change);
             }
-            let taken = self.settle_pieces(bench, extent, &mut change);
+            let taken = self.settle_pieces(bench, &rule, extent, &mut change);
             extent.merge(taken);
             change.bounds = Some(self.grid.bounds(extent));
         }
@@ -71,9 +71,14 @@ impl Terrain {
         let Workbench { clipper, gains, .. } = bench;
         self.history.save(&self.index, clipper.planned_cells());
         clipper.commit(&mut self.index, rule);
+        self.record(&clipper.diff, gains)
+    }
+
+    /// Brings the totals and the journal up to date with the index, and returns a box around `diff`.
+    fn record(&mut self, diff: &Diff, gains: &mut Totals) -> GridBox {
         let mut extent = GridBox::EMPTY;
         gains.clear();
-        for (edges, sign) in [(&clipper.diff.removed, -1), (&clipper.diff.added, 1)] {
+        for (edges, sign) in [(&diff.removed, -1), (&diff.added, 1)] {
             gains.count(edges.iter().copied().inspect(|edge| extent.merge(edge.extent())), sign);
         }
         if !extent.is_empty() {
@@ -121,11 +126,25 @@ impl Terrain {
     fn settle_pieces(
         &mut self,
         bench: &mut Workbench,
+        rule: &Rule,
         edited: GridBox,
         change: &mut Change,
     ) -> GridBox {
-        let (Self { grid, index, .. }, rules) = (&*self, &self.settings.pieces);
-        let scope = Scope { grid: *grid, index, rules, diff: &bench.clipper.diff, edited };
+        let rules = &self.settings.pieces;
+        let effect = match (rule.target.is_solid(), rule.convert(MaterialId::AIR).is_solid()) {
+            (false, _) => Effect::Removes,
+            (true, true) => Effect::Fills,
+            (true, false) => Effect::Paints,
+        };
+        let scope = Scope {
+            grid: self.grid,
+            index: &self.index,
+            edge_count: self.totals.edges,
+            rules,
+            effect,
+            diff: &bench.clipper.diff,
+            edited,
+        };
         let Fates { delta, loose, crumbs } = scope.settle(&mut bench.census, &bench.gains);
         change.piece_delta = delta;
         if loose.is_empty() && crumbs.is_empty() {
@@ -133,9 +152,15 @@ impl Terrain {
         }
         change.pieces = loose.iter().map(|part| self.terrain_of(part)).collect();
         change.crumbs = crumbs.iter().map(|part| self.terrain_of(part)).collect();
-        let taken = if rules.loose == LoosePieces::Report { &[] } else { loose.as_slice() };
-        let border = taken.iter().chain(&crumbs).flat_map(|part| part.border.iter().copied());
-        self.overwrite(bench, border, MaterialId::AIR)
+        let taken = if rules.loose == LoosePieces::Report { 0 } else { loose.len() };
+        let pieces = change.pieces[..taken].iter().chain(&change.crumbs);
+        if let Some(erasure) = Erasure::plan(&self.index, pieces.map(|piece| &piece.index)) {
+            self.history.save(&self.index, erasure.cells());
+            let diff = erasure.commit(&mut self.index);
+            return self.record(&diff, &mut bench.gains);
+        }
+        let border = loose[..taken].iter().chain(&crumbs).flat_map(|part| &part.border);
+        self.overwrite(bench, border.copied(), MaterialId::AIR)
     }
 
     fn terrain_of(&self, part: &Part) -> Self {
@@ -144,10 +169,6 @@ impl Terrain {
             hardness: hardness.clone(),
             pieces: PieceRules::new(pieces.loose).with_min_area(pieces.min_area),
         };
-        Self::assemble(
-            self.grid,
-            settings,
-            Index::from_edges(part.border.iter().chain(&part.buried).copied()),
-        )
+        Self::assemble(self.grid, settings, Index::from_edges(part.edges()))
     }
 }

@@ -211,7 +211,7 @@ pub fn survey() -> u64 {
 pub const PINNED_SURVEY: u64 = 0x802c_2830_dda9_f333;
 
 /// The checksum of [`battlefield`] after 10,000 edits, on every platform.
-pub const PINNED_CHECKSUM: u64 = 0x4524_a88d_a2f2_22ef;
+pub const PINNED_CHECKSUM: u64 = 0xff78_07b9_a76e_4762;
 
 /// Every `skip`th of `points` points around a circle.
 pub fn star(points: u32, skip: u32, radius: f64) -> Vec<Point> {
