@@ -14,6 +14,8 @@ mod clipping;
 mod materials;
 mod oracle;
 mod pieces;
+mod pieces_fates;
+mod pieces_oracle;
 mod pinned;
 mod refusals;
 mod saving;
