@@ -1,27 +1,36 @@
 //! A small digging game: a miner, ore that scores, and a saved game.
 
-use std::{fs, io, path::PathBuf};
+use std::{fs, path::PathBuf};
 
-use bevy::{input::common_conditions::input_just_pressed, prelude::*};
+use bevy::input::common_conditions::input_just_pressed;
+use bevy::prelude::*;
+use bevy::world_serialization::serde::WorldDeserializer;
 use bevy_destructible::prelude::*;
+use serde::de::DeserializeSeed;
 
 const RADIUS: f32 = 12.0;
 const BODY: Character = Character::new(RADIUS as f64);
 const KEYS: &str = "Arrows: walk   Space: jump   X and arrows: dig   S: save   L: load";
 
-#[derive(Component, Default)]
+#[derive(Component, Default, Reflect)]
+#[reflect(Component)]
+#[require(Sprite::from_color(Color::srgb(0.3, 0.8, 1.0), Vec2::new(1.4, 2.0) * RADIUS))]
 struct Miner {
     velocity: Vec2,
     ore: f32,
 }
 
+/// The entities that make up a game.
+type Saved = Or<(With<Terrain>, With<Miner>)>;
+
 fn main() {
     App::new()
         .add_plugins((DefaultPlugins, DestructiblePlugin::default()))
+        .register_type::<Miner>()
         .add_systems(Startup, setup)
         .add_systems(Update, (dig, walk, score, follow).chain())
-        .add_systems(Update, save.pipe(report).run_if(input_just_pressed(KeyCode::KeyS)))
-        .add_systems(Update, load.pipe(report).run_if(input_just_pressed(KeyCode::KeyL)))
+        .add_systems(Last, save.pipe(report).run_if(input_just_pressed(KeyCode::KeyS)))
+        .add_systems(Last, load.pipe(report).run_if(input_just_pressed(KeyCode::KeyL)))
         .run();
 }
 
@@ -37,11 +46,7 @@ fn setup(mut commands: Commands) -> Result {
     };
     let start = places.min_by_key(depth_of_ore).ok_or("there is nowhere to stand")?;
     commands.spawn((terrain, Backdrop::default()));
-    commands.spawn((
-        Miner::default(),
-        Sprite::from_color(Color::srgb(0.3, 0.8, 1.0), Vec2::new(1.4, 2.0) * RADIUS),
-        Transform::from_translation(start.extend(1.0)),
-    ));
+    commands.spawn((Miner::default(), Transform::from_translation(start.extend(1.0))));
     commands.spawn(Camera2d);
     commands.spawn(Text::default());
     Ok(())
@@ -101,26 +106,33 @@ fn follow(
 }
 
 fn save_file() -> PathBuf {
-    std::env::temp_dir().join("digger.json")
+    std::env::temp_dir().join("digger.ron")
 }
 
-/// `Terrain` serializes with the `serde` feature. Without it, use `to_bytes` and `from_bytes`.
-fn save(terrain: Single<&Terrain>, miner: Single<(&Miner, &Transform)>) -> io::Result<()> {
-    let (miner, transform) = *miner;
-    fs::write(save_file(), serde_json::to_vec(&(*terrain, transform, miner.ore))?)
+/// The recipe of `docs/saving.md`. The miner's sprite comes back as a required component.
+fn save(world: &mut World) -> Result {
+    let mut saved = world.query_filtered::<Entity, Saved>();
+    let registry = world.resource::<AppTypeRegistry>().read();
+    let game = DynamicWorldBuilder::from_world(world, &registry)
+        .deny_component::<Sprite>()
+        .extract_entities(saved.iter(world))
+        .build();
+    Ok(fs::write(save_file(), game.serialize(&registry)?)?)
 }
 
-fn load(
-    mut terrain: Single<&mut Terrain>,
-    miner: Single<(&mut Miner, &mut Transform)>,
-) -> io::Result<()> {
-    let (mut miner, mut transform) = miner.into_inner();
-    (**terrain, *transform, miner.ore) = serde_json::from_slice(&fs::read(save_file())?)?;
-    miner.velocity = Vec2::ZERO;
-    Ok(())
+fn load(world: &mut World) -> Result {
+    let registry = world.resource::<AppTypeRegistry>().clone();
+    let mut assets = world.resource::<AssetServer>().clone();
+    let game = WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut assets }
+        .deserialize(&mut ron::Deserializer::from_bytes(&fs::read(save_file())?)?)?;
+    // The old game goes only once the file has been read.
+    for entity in world.query_filtered::<Entity, Saved>().iter(world).collect::<Vec<_>>() {
+        _ = world.try_despawn(entity);
+    }
+    Ok(game.write_to_world(world, &mut default())?)
 }
 
-fn report(In(result): In<io::Result<()>>) {
+fn report(In(result): In<Result>) {
     match result {
         Ok(()) => info!("done with {}", save_file().display()),
         Err(error) => warn!("{}: {error}", save_file().display()),

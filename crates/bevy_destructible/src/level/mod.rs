@@ -74,12 +74,17 @@ impl Plugin for LevelPlugin {
 struct EarlyLevels;
 
 /// Lets levels be loaded from the moment that there is an asset server.
-fn serve_levels(_: On<Add, AssetServer>, server: Res<AssetServer>, mut commands: Commands) {
-    let levels = Assets::<Level>::default();
-    server.register_asset(&levels);
-    server.register_loader(LevelLoader);
-    commands.insert_resource(levels);
-    commands.insert_resource(EarlyLevels);
+fn serve_levels(add: On<Add, AssetServer>, mut commands: Commands) {
+    // Bevy takes the server out and adds it again in every frame.
+    commands.entity(add.observer()).despawn();
+    commands.queue(|world: &mut World| {
+        let Some(server) = world.get_resource::<AssetServer>() else { return };
+        let levels = Assets::<Level>::default();
+        server.register_asset(&levels);
+        server.register_loader(LevelLoader);
+        world.insert_resource(levels);
+        world.insert_resource(EarlyLevels);
+    });
 }
 
 /// Draws levels with their pictures and colours.

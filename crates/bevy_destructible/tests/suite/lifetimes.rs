@@ -210,7 +210,7 @@ fn meddling_at_any_moment_gives_no_panic_and_leaves_no_orphan() {
         for round in 0..40 {
             if round % 5 == 0 {
                 let root = app.spawn((Root, Transform::default(), Visibility::default()));
-                app.world_mut().commands().spawn((slab(rng), ChildOf(root)));
+                app.world_mut().commands().spawn(ChildOf(root)).try_insert(slab(rng));
                 app.world_mut().flush();
             }
             app.world_mut().write_message_batch([(); 3].map(|()| any_explosion(rng, 100.0)));

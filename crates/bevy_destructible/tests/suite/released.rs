@@ -97,3 +97,22 @@ fn meta_file_gives_the_same_level() {
     app.run_until(|app| !app.take::<LevelLoaded>().is_empty());
     assert_eq!(app.terrain(level).checksum(), 0x38e3_79b5_56a9_5ca4);
 }
+
+#[test]
+fn saved_level_keeps_its_craters_and_its_scale_and_gets_its_picture_back() {
+    let mut app = ready(app_with_data());
+    app.register_asset_reflect::<Image>();
+    open(&mut app, "world", Format::Ron);
+    app.run_until(|app| !app.take::<LevelLoaded>().is_empty());
+    app.update();
+    let level = named(&mut app, "level");
+    assert_eq!(app.terrain(level).checksum(), 0x65f2_a110_3c32_e61a);
+
+    let mut looks = app.world_mut().query::<&TerrainLook>();
+    let pictured = looks.iter(app.world()).filter(|look| look.picture.is_some());
+    // Pixel (10, 30) of hill.png, at a scale of one half.
+    let color = |look: &TerrainLook| {
+        look.color_at(MaterialId::GROUND, Vec2::new(-14.9, -5.1), app.world().resource())
+    };
+    assert_eq!(pictured.map(color).collect::<Vec<_>>(), [Color::srgb_u8(30, 200, 180); 2]);
+}
