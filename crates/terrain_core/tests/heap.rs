@@ -13,6 +13,31 @@ use terrain_core::{Bounds, Brush, Edit, Error, Terrain};
 static HEAP: Cap<System> = Cap::new(System, 1 << 30);
 
 #[test]
+fn heap_use_is_bounded() {
+    history_holds_what_changed_and_clones_share_it();
+    warm_edits_seldom_allocate_and_refusals_stay_under_the_cap();
+}
+
+fn history_holds_what_changed_and_clones_share_it() {
+    let cell = Bounds::new([0.0, 0.0], [64.0, 64.0]);
+    let [(_, without), (terrain, with)] = [false, true].map(|is_recording| {
+        let (before, dice) = (HEAP.allocated(), &mut Dice(1));
+        let mut terrain = Terrain::from_brush(cell).unwrap();
+        if is_recording {
+            terrain.checkpoint();
+        }
+        for _ in 0..1200 {
+            terrain.edit(&Edit::carve(Brush::circle(dice.point(cell), 0.4))).unwrap();
+        }
+        (terrain, HEAP.allocated() - before)
+    });
+    let (history, before) = (with - without, HEAP.allocated());
+    println!("history: {history} bytes for {} vertices", terrain.vertex_count());
+    assert!(terrain.vertex_count() > 20_000 && history < 10_000_000, "{history}");
+    let _clone = terrain.clone();
+    assert!(HEAP.allocated() - before < without + history / 10);
+}
+
 fn warm_edits_seldom_allocate_and_refusals_stay_under_the_cap() {
     let bounds = Bounds::new([0.0, 0.0], [1000.0, 1000.0]);
     let (mut terrain, mut mayhem) = (Terrain::from_brush(bounds).unwrap(), Mayhem::new(1, bounds));

@@ -1,29 +1,28 @@
 //! An index from edges that are already split at the walls.
 
 use super::Index;
-use crate::grid::{CellKey, GridEdge, Spot, Wall};
+use crate::grid::{CellEdge, CellKey, GridEdge, Spot, Wall};
 use crate::values::MaterialId;
+
+/// The edge as each cell that holds it stores it, with the wall that it lies on there. A seam is in two.
+pub(super) fn placed(edge: GridEdge) -> impl Iterator<Item = (CellKey, Option<Wall>, CellEdge)> {
+    let key = CellKey::owning(edge.a, edge.b);
+    let local = edge.local(key);
+    let wall = Wall::under(local.segment.a, local.segment.b);
+    let copy =
+        wall.map(|wall| (key.across(wall), Some(wall.opposite()), edge.local(key.across(wall))));
+    [(key, wall, local)].into_iter().chain(copy)
+}
 
 impl Index {
     /// Stores `edges`, each of which must lie within one cell. Whether they make a valid terrain is
     /// not checked.
     pub fn from_edges(edges: impl IntoIterator<Item = GridEdge>) -> Self {
-        let mut placed = Vec::new();
-        for edge in edges {
-            let key = CellKey::owning(edge.a, edge.b);
-            let local = edge.local(key);
-            let wall = Wall::under(local.segment.a, local.segment.b);
-            placed.push((key, wall, local));
-            if let Some(wall) = wall {
-                placed.push((
-                    key.across(wall),
-                    Some(wall.opposite()),
-                    edge.local(key.across(wall)),
-                ));
-            }
-        }
-        placed.sort_by_key(|&(key, wall, _)| (key, wall));
-        let cells = || placed.chunk_by(|a, b| a.0 == b.0);
+        let edges = edges.into_iter();
+        let mut all = Vec::with_capacity(edges.size_hint().0);
+        edges.for_each(|edge| all.extend(placed(edge)));
+        all.sort_by_key(|&(key, wall, _)| (key, wall));
+        let cells = || all.chunk_by(|a, b| a.0 == b.0);
 
         let mut index = Self::default();
         index.insert(&cells().map(|cell| cell[0].0).collect::<Vec<_>>());

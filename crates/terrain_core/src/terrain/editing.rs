@@ -69,20 +69,22 @@ impl Terrain {
     /// Carries out the clipper's plan, and returns a box around the edges that changed.
     pub(super) fn commit(&mut self, bench: &mut Workbench, rule: &Rule) -> GridBox {
         let Workbench { clipper, gains, .. } = bench;
-        self.history.save(&self.index, clipper.planned_cells());
+        self.history.save_corners(&self.index, clipper.planned_cells());
         clipper.commit(&mut self.index, rule);
         self.record(&clipper.diff, gains)
     }
 
-    /// Brings the totals and the journal up to date with the index, and returns a box around `diff`.
-    fn record(&mut self, diff: &Diff, gains: &mut Totals) -> GridBox {
+    /// Brings the totals, the journal and the history up to date with the index, and returns a box
+    /// around `diff`.
+    pub(super) fn record(&mut self, diff: &Diff, gains: &mut Totals) -> GridBox {
         let mut extent = GridBox::EMPTY;
         gains.clear();
         for (edges, sign) in [(&diff.removed, -1), (&diff.added, 1)] {
             gains.count(edges.iter().copied().inspect(|edge| extent.merge(edge.extent())), sign);
         }
         if !extent.is_empty() {
-            self.journal.record(self.totals.hash, extent.cells());
+            self.journal.record(self.totals.hash, diff, extent.cells());
+            self.history.save_diff(diff);
             self.totals.add(gains);
         }
         extent
@@ -155,7 +157,7 @@ impl Terrain {
         let taken = if rules.loose == LoosePieces::Report { 0 } else { loose.len() };
         let pieces = change.pieces[..taken].iter().chain(&change.crumbs);
         if let Some(erasure) = Erasure::plan(&self.index, pieces.map(|piece| &piece.index)) {
-            self.history.save(&self.index, erasure.cells());
+            self.history.save_corners(&self.index, erasure.cells());
             let diff = erasure.commit(&mut self.index);
             return self.record(&diff, &mut bench.gains);
         }

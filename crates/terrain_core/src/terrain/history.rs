@@ -1,100 +1,80 @@
-//! What rolling back needs. Each edit keeps a copy of the cells that it is about to write.
+//! What rolling back needs: for each edit, the edges that it removed and added.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::Terrain;
 use crate::edit::Settings;
-use crate::grid::{CellEdge, CellKey};
-use crate::index::Index;
+use crate::grid::CellKey;
+use crate::index::{Diff, Index};
 use crate::values::MaterialId;
 
 const DEFAULT_LIMIT: usize = 1024;
 
-#[derive(Clone, Copy)]
-pub(super) struct SavedCell {
-    pub key: CellKey,
-    pub corner: MaterialId,
-    pub edges: usize,
-}
-
+/// One change, as what takes it back.
 #[derive(Clone)]
-pub(super) struct Entry {
-    /// The checksum that undoing this entry brings back.
-    pub before: u64,
-    pub cells: usize,
-    pub replaced: Option<Replaced>,
-}
-
-/// What was swapped out as a whole.
-#[derive(Clone)]
-pub(super) enum Replaced {
+pub(super) enum Undo {
+    /// The cells that were written, in order, with their old corners.
+    Edges(Vec<(CellKey, MaterialId)>, Diff),
     Settings(Box<Settings>),
     /// Without a history.
     Terrain(Box<Terrain>),
 }
 
-/// All three queues run from the oldest to the newest.
 #[derive(Clone)]
 pub(super) struct History {
     pub recording: bool,
-    pub limit: usize,
-    pub entries: VecDeque<Entry>,
-    pub cells: VecDeque<SavedCell>,
-    pub edges: VecDeque<CellEdge>,
-    /// How many cells the edit under way has saved.
-    open_cells: usize,
+    limit: usize,
+    /// Oldest first, each with the checksum that undoing it brings back. Clones share them.
+    entries: VecDeque<(u64, Arc<[Undo]>)>,
+    /// The changes of the entry under way.
+    open: Vec<Undo>,
 }
 
 impl Default for History {
     fn default() -> Self {
-        let (entries, cells, edges) = Default::default();
-        Self { recording: false, limit: DEFAULT_LIMIT, entries, cells, edges, open_cells: 0 }
+        Self { recording: false, limit: DEFAULT_LIMIT, entries: VecDeque::new(), open: Vec::new() }
     }
 }
 
 impl History {
-    pub fn save(&mut self, index: &Index, keys: impl Iterator<Item = CellKey>) {
-        if !self.recording {
-            return;
+    /// Notes the cells that are about to be written.
+    pub fn save_corners(&mut self, index: &Index, keys: impl Iterator<Item = CellKey>) {
+        if self.recording {
+            let corners = keys.map(|key| (key, index.cell(key).corner)).collect();
+            self.open.push(Undo::Edges(corners, Diff::default()));
         }
-        for cell in keys.map(|key| index.cell(key)) {
-            self.cells.push_back(SavedCell {
-                key: cell.key,
-                corner: cell.corner,
-                edges: cell.edges.len(),
-            });
-            self.edges.extend(cell.edges);
-            self.open_cells += 1;
+    }
+
+    /// Notes what writing them did.
+    pub fn save_diff(&mut self, diff: &Diff) {
+        if let Some(Undo::Edges(_, inverse)) = self.open.last_mut() {
+            *inverse = Diff { removed: diff.added.clone(), added: diff.removed.clone() };
         }
     }
 
     /// Makes one entry of all that was saved since the last, or drops it if nothing changed.
     pub fn close_edit(&mut self, before: u64, changed: bool) {
-        let cells = std::mem::take(&mut self.open_cells);
-        if changed {
-            self.push(Entry { before, cells, replaced: None });
-        } else if cells > 0 {
-            let edges: usize =
-                self.cells.drain(self.cells.len() - cells..).map(|cell| cell.edges).sum();
-            self.edges.truncate(self.edges.len() - edges);
+        if changed && self.recording {
+            self.entries.push_back((before, self.open.drain(..).collect()));
+            self.set_limit(self.limit);
         }
+        self.open.clear();
     }
 
-    pub fn save_whole(&mut self, before: u64, replaced: Replaced) {
-        self.push(Entry { before, cells: 0, replaced: Some(replaced) });
+    pub fn save_whole(&mut self, before: u64, undo: Undo) {
+        self.open.extend(self.recording.then_some(undo));
+        self.close_edit(before, true);
     }
 
-    fn push(&mut self, entry: Entry) {
-        if self.recording {
-            self.entries.push_back(entry);
-            self.trim();
-        }
+    pub fn set_limit(&mut self, limit: usize) {
+        self.limit = limit;
+        self.entries.drain(..self.entries.len().saturating_sub(limit));
     }
 
-    pub fn trim(&mut self) {
-        for oldest in self.entries.drain(..self.entries.len().saturating_sub(self.limit)) {
-            let edges: usize = self.cells.drain(..oldest.cells).map(|cell| cell.edges).sum();
-            self.edges.drain(..edges);
-        }
+    /// Takes out the entries since the terrain last had this checksum, newest first.
+    pub fn take_since(&mut self, checksum: u64) -> Option<Vec<Arc<[Undo]>>> {
+        let kept = self.entries.iter().rposition(|entry| entry.0 == checksum)?;
+        Some(self.entries.drain(kept..).rev().map(|entry| entry.1).collect())
     }
 }

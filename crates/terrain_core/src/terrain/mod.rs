@@ -166,7 +166,7 @@ impl Terrain {
         if settings != self.settings {
             let before = self.checksum();
             let old = self.swap_settings(settings);
-            self.history.save_whole(before, history::Replaced::Settings(Box::new(old)));
+            self.history.save_whole(before, history::Undo::Settings(Box::new(old)));
         }
     }
 

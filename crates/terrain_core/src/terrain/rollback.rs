@@ -1,8 +1,9 @@
 //! Checkpoints and rolling back.
 
 use super::Terrain;
-use super::history::{History, Replaced};
-use crate::grid::{CellBox, CellKey};
+use super::history::Undo;
+use crate::edit::Settings;
+use crate::index::Totals;
 use crate::values::Error;
 
 /// A state of a terrain that it can [roll back](Terrain::roll_back) to.
@@ -34,8 +35,7 @@ impl Terrain {
     /// Sets how many edits can be undone; the default is 1,024. Edits that change nothing do not
     /// count, and each change of hardness or piece rules does.
     pub fn set_history_limit(&mut self, edits: usize) {
-        self.history.limit = edits;
-        self.history.trim();
+        self.history.set_limit(edits);
     }
 
     /// Undoes everything since `checkpoint`, at the cost of the edits undone. Pieces that they took
@@ -47,16 +47,16 @@ impl Terrain {
         if checkpoint.0 == self.checksum() {
             return Ok(());
         }
-        let entries = &mut self.history.entries;
-        let kept = entries
-            .iter()
-            .rposition(|entry| entry.before == checkpoint.0)
-            .ok_or(Error::UnknownCheckpoint)?;
-        for entry in entries.split_off(kept).into_iter().rev() {
-            match entry.replaced {
-                Some(Replaced::Settings(settings)) => _ = self.swap_settings(*settings),
-                Some(Replaced::Terrain(terrain)) => _ = self.swap_state(*terrain),
-                None => self.restore_cells(entry.cells),
+        let entries = self.history.take_since(checkpoint.0).ok_or(Error::UnknownCheckpoint)?;
+        let mut gains = Totals::default();
+        for undo in entries.iter().flat_map(|entry| entry.iter().rev()) {
+            match undo {
+                Undo::Edges(corners, diff) => {
+                    self.index.apply(corners, diff);
+                    self.record(diff, &mut gains);
+                }
+                Undo::Settings(settings) => _ = self.swap_settings(Settings::clone(settings)),
+                Undo::Terrain(terrain) => _ = self.swap_state(Self::clone(terrain)),
             }
         }
         Ok(())
@@ -66,37 +66,11 @@ impl Terrain {
     #[doc(hidden)]
     pub fn replace_keeping_history(&mut self, new: Self) {
         let old = self.swap_state(new);
-        self.history.save_whole(old.checksum(), Replaced::Terrain(Box::new(old)));
+        self.history.save_whole(old.checksum(), Undo::Terrain(Box::new(old)));
     }
 
     fn swap_state(&mut self, new: Self) -> Self {
         let history = std::mem::take(&mut self.history);
         std::mem::replace(self, Self { history, ..new })
-    }
-
-    fn restore_cells(&mut self, count: usize) {
-        let Self { history: History { cells, edges, .. }, index, totals, journal, .. } = self;
-        let first = cells.len() - count;
-        let mut keys: Vec<CellKey> = cells.range(first..).map(|cell| cell.key).collect();
-        keys.sort_unstable();
-        keys.dedup();
-        let Some(window) =
-            keys.iter().map(|&key| CellBox { min: key, max: key }).reduce(CellBox::union)
-        else {
-            return;
-        };
-        journal.record(totals.hash, window.grown(1));
-        index.insert(&keys.iter().copied().filter(|&key| !index.contains(key)).collect::<Vec<_>>());
-        let mut buffer = Vec::new();
-        for saved in cells.drain(first..).rev() {
-            buffer.clear();
-            buffer.extend(edges.drain(edges.len() - saved.edges..));
-            totals.count(index.cell(saved.key).owned(), -1);
-            let mut cell = index.cell_mut(saved.key);
-            cell.set_corner(saved.corner);
-            cell.set_edges(&buffer);
-            totals.count(index.cell(saved.key).owned(), 1);
-        }
-        index.prune(&keys);
     }
 }

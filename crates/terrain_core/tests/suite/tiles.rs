@@ -80,3 +80,38 @@ fn vast_solid_gets_larger_tiles() {
     let tiles = tracker.update(&terrain);
     assert_eq!((tiles.len(), tracker.bounds(tiles[0]).size().x), (196 * 196, 512.0));
 }
+
+#[test]
+fn tracker_finds_the_tiles_within_and_along_large_slanted_edits() {
+    for seed in seeds(12) {
+        let dice = &mut Dice(seed);
+        let area = terrain_core::Bounds::default().grown(1500.0);
+        let (mut terrain, mut tracker) =
+            (ground(-900.0, -900.0, 900.0, 900.0), TileTracker::default());
+        let (start, mut built) = (terrain.checkpoint(), BTreeMap::new());
+        for round in 0..8 {
+            let brush = Brush::polygon([(); 4].map(|()| dice.point(area)));
+            let edit = if round % 2 == 0 {
+                Edit::carve(brush)
+            } else {
+                Edit::replace(brush, crate::scenes::ROCK)
+            };
+            match round {
+                0 => {}
+                7 => terrain.roll_back(start).unwrap(),
+                _ => drop(terrain.edit(&edit).unwrap()),
+            }
+            built.extend(
+                tracker
+                    .update(&terrain)
+                    .into_iter()
+                    .map(|tile| (tile, tracker.fill(&terrain, tile))),
+            );
+            built.retain(|_, fill| !fill.is_empty());
+            let mut fresh = TileTracker::default();
+            let all =
+                fresh.update(&terrain).into_iter().map(|tile| (tile, fresh.fill(&terrain, tile)));
+            assert!(built == all.collect(), "seed {seed}, round {round}");
+        }
+    }
+}
