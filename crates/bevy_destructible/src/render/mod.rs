@@ -41,6 +41,8 @@ impl Plugin for LookPlugin {
         register_whole::<TerrainLook>(app);
         app.register_type::<Backdrop>()
             .register_type::<TerrainMesh>()
+            .register_type::<Visibility>()
+            .register_type::<RenderLayers>()
             .inherit_on_pieces::<TerrainLook>()
             .inherit_on_pieces::<Visibility>()
             .inherit_on_pieces::<RenderLayers>()

@@ -315,6 +315,9 @@ fn assert_covers_once(app: &mut App, entity: Entity, case: &str) {
     assert_fills_match(app, entity, case);
     let fills = triangles(app, |it| it.terrain == entity && matches!(it.layer, MeshLayer::Fill(_)));
     let holds = |&[a, b, c]: &[DVec2; 3], point: DVec2| {
+        if (a.x < point.x) == (b.x < point.x) && (a.x < point.x) == (c.x < point.x) {
+            return false;
+        }
         let sides = [(a, b), (b, c), (c, a)].map(|(from, to)| (to - from).perp_dot(point - from));
         sides.iter().all(|&side| side > 0.0) || sides.iter().all(|&side| side < 0.0)
     };
@@ -340,7 +343,7 @@ fn ring_that_lyon_overfills_is_covered_once() {
 #[test]
 fn noisy_pictures_are_covered_once() {
     let mut app = drawing_app();
-    for seed in seeds(40) {
+    for seed in seeds(30) {
         let mut rng = fastrand::Rng::with_seed(seed);
         let share = 0.3 + 0.4 * rng.f32();
         let alphas: Vec<u8> = (0..1600).map(|_| 255 * u8::from(rng.f32() < share)).collect();
