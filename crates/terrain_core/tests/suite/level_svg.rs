@@ -215,3 +215,34 @@ fn a_drawing_as_inkscape_saves_it_loads() {
     assert_eq!(level.terrain.bounds(), Some(Bounds::new((10.0, -53.0), (60.0, -73.0))));
     assert_eq!((level.colors, level.warnings), (vec![(MaterialId(1), [128, 64, 0])], vec![]));
 }
+
+#[test]
+fn small_file_that_stands_for_a_huge_drawing_is_refused_by_name() {
+    let path: String = (0..40_000).map(|i| format!(" L{} {}", i % 90, i % 77)).collect();
+    let reused = |uses: usize| {
+        let uses = "<use href='#p'/>".repeat(uses);
+        format!("<svg viewBox='0 0 9 9'><path id='p' fill='none' d='M0 0{path}'/>{uses}</svg>")
+    };
+    let by_entity = |uses: usize| {
+        let uses = "<path fill='none' d='&outer;'/>".repeat(uses);
+        format!(
+            "<!DOCTYPE svg [<!ENTITY outer 'M0 0&p;'><!ENTITY p \"{path}\">]><svg viewBox='0 0 9 9'>{uses}</svg>"
+        )
+    };
+    let styled = |count: usize| {
+        let rules: String = (0..count).map(|i| format!(".c{i}{{fill:red}}")).collect();
+        let shapes: String =
+            (0..count).map(|i| format!("<rect class='c{i}' width='1' height='1'/>")).collect();
+        format!("<svg viewBox='0 0 9 9'><style>{rules}</style>{shapes}</svg>")
+    };
+    let load = |text: String| Level::from_svg(text.as_bytes(), &LevelSettings::default());
+    for (small, huge, cause) in [
+        (reused(2), reused(20_000), "references followed"),
+        (by_entity(2), by_entity(60_000), "entities"),
+        (styled(200), styled(40_000), "style rules"),
+    ] {
+        load(small).unwrap();
+        let message = load(huge).unwrap_err().to_string();
+        assert!(message.contains(cause) && message.contains("limit"), "{message}");
+    }
+}

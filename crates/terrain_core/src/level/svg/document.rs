@@ -1,15 +1,18 @@
 //! Reads the bytes of an SVG file into a usvg tree in the file's own user units.
 
-use super::references::expand_within;
+use super::entities::expanded_length;
+use super::references::expand;
 use crate::level::LevelError;
 use std::borrow::Cow;
 use usvg::roxmltree::{self, ParsingOptions};
 
-/// The largest file, in bytes.
+/// The largest file, in bytes, also with its entities and references written out.
 const MAX_BYTES: usize = 64 << 20;
 /// The deepest nesting of elements. usvg recurses, and must fit the stack of any thread.
 const MAX_DEPTH: u32 = 128;
 const MAX_NODES: u32 = 1_000_000;
+/// usvg tries each style rule on each element.
+const MAX_MATCHES: u64 = 300_000_000;
 /// usvg would turn arrowheads and the page's colour into filled paths.
 const STYLE: &str =
     "* { marker: none !important } svg { background-color: transparent !important }";
@@ -26,13 +29,25 @@ impl Document {
     pub fn parse(bytes: &[u8]) -> Result<Self, LevelError> {
         let text = decode(bytes)?;
         let text = text.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
+        if expanded_length(text) > MAX_BYTES as u64 {
+            return Err(invalid("with its entities written out, it is past the limit of 64 MiB"));
+        }
         let xml = parse_xml(text)?;
         let root = xml.root_element();
         if root.tag_name().name() != "svg" {
             return Err(invalid(format!("the root element is <{}>", root.tag_name().name())));
         }
-        if !expand_within(&xml, MAX_NODES, MAX_DEPTH) {
+        let Some(expanded) = expand(&xml, MAX_DEPTH, MAX_MATCHES) else {
+            return Err(invalid(format!(
+                "its style rules times its elements are past the limit of {MAX_MATCHES}; \
+                 save it with styles as attributes"
+            )));
+        };
+        if expanded.elements > MAX_NODES.into() {
             return Err(unparsed(roxmltree::Error::NodesLimitReached));
+        }
+        if expanded.bytes > MAX_BYTES as u64 {
+            return Err(invalid("with its references followed, it is past the limit of 64 MiB"));
         }
         let has = |names: &[&str]| xml.descendants().any(|n| names.contains(&n.tag_name().name()));
         let kinds = [("text", has(&["text", "flowRoot"])), ("images", has(&["image"]))];

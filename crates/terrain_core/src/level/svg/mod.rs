@@ -1,6 +1,7 @@
 //! Levels from SVG drawings: each filled shape, from back to front, is one edit.
 
 mod document;
+mod entities;
 mod flatten;
 mod palette;
 mod references;

@@ -7,9 +7,25 @@ use rustc_hash::FxHashMap;
 use simplecss::{AttributeOperator, Element, PseudoClass, Rule, StyleSheet};
 use usvg::roxmltree::{Document, Node};
 
-/// Whether the elements, counted again for each reference, are at most `limit` and lie at most
-/// `max_depth` deep.
-pub(super) fn expand_within(xml: &Document<'_>, limit: u32, max_depth: u32) -> bool {
+/// How much usvg has to go through. Each figure stops at `u64::MAX`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Expanded {
+    /// `u64::MAX` too if they nest too deeply.
+    pub elements: u64,
+    /// The length of their attributes, without embedded files.
+    pub bytes: u64,
+}
+
+impl Expanded {
+    fn add(&mut self, other: Self) {
+        self.elements = self.elements.saturating_add(other.elements);
+        self.bytes = self.bytes.saturating_add(other.bytes);
+    }
+}
+
+/// The drawing with each element counted again for each reference, or `None` if matching its style
+/// rules to its elements takes more than `max_matches` tries.
+pub(super) fn expand(xml: &Document<'_>, max_depth: u32, max_matches: u64) -> Option<Expanded> {
     let named = xml.descendants().filter_map(|node| Some((node.attribute("id")?, node)));
     let styles = xml.descendants().filter(|node| node.has_tag_name("style"));
     let texts: Vec<String> = styles
@@ -19,36 +35,44 @@ pub(super) fn expand_within(xml: &Document<'_>, limit: u32, max_depth: u32) -> b
         .collect();
     let mut rules: Vec<Rule> =
         texts.iter().flat_map(|text| StyleSheet::parse(text).rules).collect();
+    let most_elements = max_matches / rules.len().max(1) as u64;
+    if xml.descendants().filter(Node::is_element).count() as u64 > most_elements {
+        return None;
+    }
     rules.retain(|rule| {
         rule.declarations.iter().any(|declaration| declaration.value.contains("url("))
     });
     let mut counter =
         Counter { by_id: named.collect(), rules: &rules, counts: FxHashMap::default() };
-    counter.count(xml.root_element(), max_depth) <= limit
+    Some(counter.count(xml.root_element(), max_depth))
 }
 
 struct Counter<'a, 'input> {
     by_id: FxHashMap<&'a str, Node<'a, 'input>>,
     /// The style rules that refer to something.
     rules: &'a [Rule<'a>],
-    counts: FxHashMap<u32, u32>,
+    counts: FxHashMap<u32, Expanded>,
 }
 
 impl<'a, 'input> Counter<'a, 'input> {
-    fn count(&mut self, node: Node<'a, 'input>, depth_left: u32) -> u32 {
+    fn count(&mut self, node: Node<'a, 'input>, depth_left: u32) -> Expanded {
         if let Some(&count) = self.counts.get(&node.id().get()) {
             return count;
         }
-        let Some(depth_left) = depth_left.checked_sub(1) else { return u32::MAX };
+        let Some(depth_left) = depth_left.checked_sub(1) else {
+            return Expanded { elements: u64::MAX, bytes: 0 };
+        };
         // A circular reference finds this; usvg drops those.
-        self.counts.insert(node.id().get(), 0);
-        let mut count = 1_u32;
+        self.counts.insert(node.id().get(), Expanded::default());
+        let attributes = node.attributes().filter(|attribute| attribute.name() != "href");
+        let mut count =
+            Expanded { elements: 1, bytes: attributes.map(|it| it.value().len() as u64).sum() };
         for child in node.children().filter(Node::is_element) {
-            count = count.saturating_add(self.count(child, depth_left));
+            count.add(self.count(child, depth_left));
         }
         for id in referenced_ids(node, self.rules) {
             if let Some(&target) = self.by_id.get(id) {
-                count = count.saturating_add(self.count(target, depth_left));
+                count.add(self.count(target, depth_left));
             }
         }
         self.counts.insert(node.id().get(), count);
