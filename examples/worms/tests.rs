@@ -53,9 +53,9 @@ fn one_seed_always_gives_the_same_match() {
 /// `WORMS_SEEDS=0..200` chooses the seeds, and `WORMS_LEVEL=FILE` a level to play them all on.
 #[test]
 #[cfg(not(target_family = "wasm"))]
-#[ignore = "plays many matches; it does nothing unless WORMS_SEEDS is set"]
+#[ignore = "plays many matches, and needs WORMS_SEEDS"]
 fn many_matches_end_and_no_body_is_ever_in_solid() {
-    let Ok(seeds) = std::env::var("WORMS_SEEDS") else { return };
+    let seeds = std::env::var("WORMS_SEEDS").expect("WORMS_SEEDS is set");
     let (first, end) = seeds.split_once("..").expect("WORMS_SEEDS is a range, such as 0..200");
     let (mut atlas, maps) = match std::env::var_os("WORMS_LEVEL").map(std::path::PathBuf::from) {
         Some(path) => {

@@ -60,9 +60,9 @@ impl Placed {
         let size =
             [min.x, min.y, max.x, max.y].into_iter().fold(0.0, |most, it| it.abs().max(most));
         let Bounds { min, max } = Bounds { min, max }.grown(size * 1e-6);
-        let low = Point::new(min.x.max(-FAR).min(FAR), min.y.max(-FAR).min(FAR));
-        let high = Point::new(max.x.min(FAR).max(-FAR), max.y.min(FAR).max(-FAR));
-        Self { bounds: Bounds::new(low, high), ..self }
+        let near = |value: f64| if value.is_nan() { 0.0 } else { value.clamp(-FAR, FAR) };
+        let [min, max] = [min, max].map(|at| Point::new(near(at.x), near(at.y)));
+        Self { bounds: Bounds::new(min, max), ..self }
     }
 }
 
