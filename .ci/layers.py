@@ -6,12 +6,15 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+Module = tuple[str, ...]
+
 ROOT = Path(__file__).resolve().parent.parent
 # `Terrain` requires `TerrainLook`.
-EXCEPTIONS = {("bevy_destructible/src/terrain.rs", "render")}
+EXCEPTIONS = {(("terrain",), ("render", "TerrainLook"))}
 # These work on plain data, so that they can run on any thread.
-WORLDLESS = ("render/meshing/", "physics/shapes/")
+WORLDLESS = {("render", "meshing"), ("physics", "shapes")}
 WORLD = re.compile(r"\b(World|Entity\w*|Commands|Query|Res|ResMut|App)\b")
+USE = re.compile(r"\buse ([^;]+);")
 
 
 def ranks(crate: str) -> dict[str, int]:
@@ -22,54 +25,86 @@ def ranks(crate: str) -> dict[str, int]:
     return {name.rstrip("/"): rank for rank, line in enumerate(lines) for name in line}
 
 
-def paths(code: str) -> Iterator[list[str]]:
-    """Each path that starts with `crate` or `super`, with braces expanded by one level."""
-    for found in re.finditer(r"\b((?:crate|super)(?:::\w+)*)(?:::\{([^;]*)\})?", code):
-        start = found[1].split("::")
-        if found[2]:
-            yield from (start + [name] for name in re.findall(r"\w+", found[2]))
-        elif len(start) > 1:
-            yield start
+def sources(crate: str) -> dict[Module, str]:
+    """The code of each module but the root, without comments and test modules."""
+    folder, found = ROOT / "crates" / crate / "src", {}
+    for file in sorted(folder.rglob("*.rs")):
+        parts = file.relative_to(folder).with_suffix("").parts
+        code = re.sub(r"//.*", "", file.read_text(encoding="utf-8"))
+        code = re.sub(r"#\[cfg\(test\)\]\nmod \w+ \{.*?\n\}", "", code, flags=re.DOTALL)
+        found[parts[:-1] if parts[-1] == "mod" else parts] = code
+    del found[("lib",)]
+    return found
 
 
-def resolved(module: list[str], path: list[str]) -> list[str]:
-    """The path from the crate's root."""
-    if path[0] == "crate":
-        return path[1:]
-    ups = path.count("super")
-    return module[: len(module) - ups] + path[ups:]
+def leaves(tree: str) -> Iterator[Module]:
+    """The paths that one `use` names."""
+    stems: list[Module] = [()]
+    path: Module = ()
+    for token in re.findall(r"\w+|[{},*]", re.sub(r" as \w+", "", tree) + ","):
+        if token == "{":
+            stems.append(path)
+        elif token in ",}":
+            if path != stems[-1]:
+                yield path[:-1] if path[-1] == "self" else path
+            if token == "}":
+                stems.pop()
+            path = stems[-1]
+        else:
+            path += (token,)
+
+
+def imports(module: Module, code: dict[Module, str]) -> Iterator[Module]:
+    """Each path of the crate that the module names, from the crate's root."""
+    text = code[module]
+    paths = [path for tree in USE.findall(text) for path in leaves(tree)]
+    inline = re.findall(r"\b(?:crate|super)(?:::\w+)+", USE.sub("", text))
+    for path in paths + [tuple(path.split("::")) for path in inline]:
+        ups = path.count("super")
+        if path[0] == "crate":
+            yield path[1:]
+        elif ups and path != ("super", "*") or module + path[:1] in code:
+            yield module[: len(module) - ups] + path[ups:]
+        elif ups and not re.search(r"\n +use super::\*", text):
+            yield module[:-1] + ("*",)
+
+
+def home(path: Module, code: dict[Module, str]) -> Module:
+    """The module that defines what the path names, through any re-exports."""
+    module = next(path[:end] for end in range(len(path), 0, -1) if path[:end] in code)
+    name = path[len(module) :][:1]
+    for other in imports(module, code):
+        if other[-1:] == name and other[: len(module) + 1] in code:
+            return home(other, code)
+    return module
 
 
 def faults(crate: str) -> Iterator[str]:
-    source, rank = ROOT / "crates" / crate / "src", ranks(crate)
-    imports: dict[str, set[str]] = {}
-    for file in sorted(source.rglob("*.rs")):
-        name = file.relative_to(ROOT / "crates").as_posix()
-        module = list(file.relative_to(source).with_suffix("").parts)
-        if module == ["lib"]:
-            continue
+    rank, code = ranks(crate), sources(crate)
+    graph: dict[str, set[str]] = {}
+    for module, text in code.items():
+        name = "::".join((crate, *module))
         if module[0] not in rank:
             yield f"{name} is in no layer"
             continue
-        text = file.read_text(encoding="utf-8").split("#[cfg(test)]\nmod tests")[0]
-        code = re.sub(r"//.*", "", text)
-        if any(folder in name for folder in WORLDLESS) and (word := WORLD.search(code)):
+        if module[:2] in WORLDLESS and (word := WORLD.search(text)):
             yield f"{name} names {word[0]}, but must not touch the world"
-        is_folder = module[-1] == "mod"
-        for path in paths(code):
-            target = resolved(module[:-1] if is_folder else module, path)
-            if target[0] not in rank:
-                yield f"{name} imports {target[0]} through lib.rs"
-            elif target[0] != module[0]:
-                is_below = rank[target[0]] >= rank[module[0]]
-                if is_below and (name, target[0]) not in EXCEPTIONS:
-                    yield f"{name} imports {target[0]}, which is not above it"
-            elif not is_folder and target[:-1] != module:
-                imports.setdefault("::".join(module), set()).add("::".join(target[:-1]))
+        for path in imports(module, code):
+            if path[-1] == "*":
+                yield f"{name} has a glob import, which hides what it uses"
+            elif path[0] not in rank:
+                yield f"{name} imports {path[0]} through lib.rs"
+            elif path[0] != module[0]:
+                is_below = rank[path[0]] >= rank[module[0]]
+                if is_below and (module, path) not in EXCEPTIONS:
+                    yield f"{name} imports {path[0]}, which is not above it"
+            # A folder's mod.rs and the files in it may import each other.
+            elif (other := home(path, code)) != module[: len(other)]:
+                graph.setdefault(name, set()).add("::".join((crate, *other)))
     try:
-        graphlib.TopologicalSorter(imports).prepare()
+        graphlib.TopologicalSorter(graph).prepare()
     except graphlib.CycleError as circle:
-        yield f"{crate} has a circle of imports: {' <- '.join(circle.args[1])}"
+        yield f"a circle of imports: {' <- '.join(circle.args[1])}"
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 //! The terrain component.
 
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use terrain_core::{Brush, Error};
 
@@ -80,7 +81,7 @@ pub(crate) struct TerrainPlugin;
 
 impl Plugin for TerrainPlugin {
     fn build(&self, app: &mut App) {
-        // Without Bevy's `reflect_auto_register`, a saved terrain would lose its place.
-        app.register_type::<Terrain>().register_type::<Transform>();
+        // Without Bevy's `reflect_auto_register`, a saved terrain would lose these.
+        app.register_type::<Terrain>().register_type::<Transform>().register_type::<Disabled>();
     }
 }

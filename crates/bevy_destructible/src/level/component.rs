@@ -3,11 +3,12 @@
 use bevy::ecs::lifecycle::HookContext;
 use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
+use terrain_core::Origin;
 
 use super::asset::Level;
 use super::error::LevelLoadError;
 use super::loader::settings_of;
-use super::progress::Progress;
+use super::progress::{Progress, Stage};
 use crate::terrain::{AwaitingLevel, Terrain};
 
 /// Fills this entity's [`Terrain`] from a [`Level`], and draws it with the level's picture or colours.
@@ -32,7 +33,7 @@ use crate::terrain::{AwaitingLevel, Terrain};
 /// fails to load, [`LevelFailed`] is written and they meet the terrain as it was: empty, at first.
 #[derive(Component, Clone, Debug, Default, PartialEq, Deref, Reflect)]
 #[require(Terrain, Progress)]
-#[component(on_insert = note_settings, on_discard = restart, on_remove = stop_waiting)]
+#[component(on_insert = note_level, on_discard = restart, on_remove = stop_waiting)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_destructible::level::spawn"]
 pub struct TerrainLevel(pub Handle<Level>);
@@ -57,17 +58,36 @@ pub struct LevelFailed {
 
 // These are hooks, so that a world saved straight after the change has it.
 
-fn note_settings(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    if let Some(settings) = world.get::<TerrainLevel>(entity).and_then(|level| settings_of(level))
-        && let Some(mut progress) = world.get_mut::<Progress>(entity)
-    {
-        progress.settings = Some(settings);
+fn note_level(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let Some(TerrainLevel(level)) = world.get(entity).cloned() else { return };
+    if let Some(mut progress) = world.get_mut::<Progress>(entity) {
+        // Settings that were saved may be loaded before the handle is.
+        if progress.source.map_or(progress.settings.is_none(), |last| last != level.id()) {
+            progress.settings = settings_of(&level);
+        }
+        if progress.source.is_some() {
+            progress.path = level.path().map(ToString::to_string);
+        }
+        // So that a copy taken before the next frame can be rolled back to.
+        if progress.stage == Stage::New
+            && let Some(mut terrain) = world.get_mut::<Terrain>(entity)
+            && terrain.origin == Origin::Built
+        {
+            terrain.bypass_change_detection().origin = Origin::Awaiting;
+        }
     }
 }
 
-fn restart(mut world: DeferredWorld, context: HookContext) {
-    if let Some(mut progress) = world.get_mut::<Progress>(context.entity) {
-        progress.restart(None);
+fn restart(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let old = world.get::<TerrainLevel>(entity).map(|level| level.id());
+    let checksum = world.get::<Terrain>(entity).map_or(0, |terrain| terrain.checksum());
+    let Some(mut progress) = world.get_mut::<Progress>(entity) else { return };
+    let is_loaded =
+        std::mem::replace(&mut progress.source, old).is_none() && progress.stage != Stage::New;
+    progress.restart(checksum);
+    // The terrain of a world that has just been loaded belongs to the old level.
+    if let Some(mut terrain) = world.get_mut::<Terrain>(entity).filter(|_| is_loaded) {
+        terrain.bypass_change_detection().origin = Origin::Adopted;
     }
 }
 

@@ -29,7 +29,15 @@ impl LevelLoaderSettings {
 
 /// The settings that `level` was asked for with, unless it is left to the defaults or a `.meta` file.
 pub(super) fn settings_of(level: &Handle<Level>) -> Option<SavedSettings> {
-    let action = AssetAction::Load { loader: String::new(), settings: default() };
+    settings_over(level, default())
+}
+
+/// What the settings that `level` was asked for with make of `base`, as of those in a `.meta` file.
+pub(super) fn settings_over(
+    level: &Handle<Level>,
+    base: LevelLoaderSettings,
+) -> Option<SavedSettings> {
+    let action = AssetAction::Load { loader: String::new(), settings: base };
     let mut meta = AssetMeta::<LevelLoader, ()>::new(action);
     level.clone().untyped().meta_transform()?(&mut meta);
     let AssetAction::Load { settings, .. } = meta.asset else { return None };

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 
 use super::asset::Level;
 use super::picture::Appearance;
+use super::progress::Stage;
 use super::spawn::Arrival;
 use crate::render::{Backdrop, Picture, TerrainLook};
 
@@ -81,16 +82,21 @@ pub(super) fn dress_levels(
     mut levels: ResMut<Assets<Level>>,
     mut images: Option<ResMut<Assets<Image>>>,
 ) {
-    for &Arrival { terrain, level, has_filled } in arrivals.read() {
+    for &Arrival { terrain, level, stage } in arrivals.read() {
         let Some(level) = levels.get_mut_untracked(level) else { continue };
         if let Ok(mut backdrop) = backdrops.get_mut(terrain)
-            && (has_filled || backdrop.shape.is_none())
+            && (stage == Stage::Waiting || backdrop.shape.is_none())
         {
             backdrop.shape = Some(level.terrain.clone()).filter(|shape| !shape.is_empty());
         }
         let Ok((mut look, dressed)) = looks.get_mut(terrain) else { continue };
-        // A saved look has all that the level gave it but the image, which it is given back.
-        if !has_filled && look.picture.as_ref().is_some_and(Picture::is_lost) {
+        // A saved look has all that the level gave it, unless it was saved where nothing is drawn.
+        let is_complete = match (stage, dressed) {
+            (Stage::Waiting, _) => false,
+            (Stage::Done, Some(it)) => it.result.picture.is_some() || it.result != *look,
+            _ => look.picture.as_ref().is_some_and(Picture::is_lost),
+        };
+        if is_complete {
             continue;
         }
         if let Some(images) = &mut images {

@@ -41,6 +41,7 @@ impl Plugin for LevelPlugin {
             .add_message::<LevelFailed>()
             .add_message::<spawn::Arrival>()
             .init_resource::<sources::Rereads>()
+            .add_observer(sources::note_saved_settings)
             .add_observer(|remove: On<Remove, Terrain>, mut commands: Commands| {
                 commands.entity(remove.entity).try_remove::<AwaitingLevel>();
             })

@@ -8,12 +8,14 @@
 //!         └───────────────┴─a saved terrain arrives─> Kept ──────────┘
 //! ```
 //!
-//! Changing the level, or rolling back to before it filled, leads to `Restarted` from any stage.
+//! Changing the level leads to `Restarted`. Rolling back to before it filled leads to `Waiting`, as the
+//! terrain of that time is marked as awaiting it.
 
 use bevy::prelude::*;
 use terrain_core::{Hardness, MaterialId, Origin};
 
 use super::asset::Level;
+use super::loader::settings_of;
 use super::settings::SavedSettings;
 use crate::terrain::Terrain;
 
@@ -26,6 +28,10 @@ pub(super) struct Progress {
     pub stage: Stage,
     /// Those that the level was asked for with, which its handle does not save.
     pub settings: Option<SavedSettings>,
+    /// The level's path when it was last looked at.
+    pub path: Option<String>,
+    /// The checksum of the terrain that last waited to be replaced.
+    replacing: u64,
     /// The materials that the last level made hard, to tell the user's own hardness from it.
     /// `None` stands for indestructible.
     hardness: Vec<(u8, Option<f32>)>,
@@ -52,24 +58,65 @@ pub(super) enum Stage {
 }
 
 impl Progress {
-    pub fn restart(&mut self, settings: Option<SavedSettings>) {
+    /// Whether the terrain is as it should be, from the level or in its place.
+    pub fn is_filled(&self) -> bool {
+        matches!(self.stage, Stage::Kept | Stage::Done)
+    }
+
+    /// The level is to replace a terrain with this checksum.
+    pub fn restart(&mut self, checksum: u64) {
         if self.stage != Stage::New {
             self.stage = Stage::Restarted;
         }
-        (self.settings, self.arrived, self.has_failed) = (settings, None, false);
+        (self.replacing, self.arrived, self.has_failed) = (checksum, None, false);
+    }
+
+    /// Takes note of the handle, and restarts if the game has changed it.
+    pub fn follow(&mut self, level: &Handle<Level>, is_changed: bool, terrain: &Terrain) {
+        let is_other = match self.source {
+            Some(last) => last != level.id(),
+            // The world was saved just after the change.
+            None => {
+                self.path.is_some()
+                    && level.path().is_some_and(|it| Some(it.to_string()) != self.path)
+            }
+        };
+        if is_other || (is_changed && self.source.is_some()) {
+            self.restart(terrain.checksum());
+        }
+        if is_other {
+            self.settings = settings_of(level);
+        }
+        if is_other || self.source.is_none() {
+            self.path = level.path().map(ToString::to_string);
+        }
+    }
+
+    /// Leaves the stage at `Waiting`, `Kept` or `Done`, and marks the terrain to match.
+    pub fn advance(&mut self, level: AssetId<Level>, terrain: &mut Terrain, is_just_spawned: bool) {
+        let is_loaded = self.source.replace(level).is_none();
+        self.stage = match self.stage {
+            // It was rolled back.
+            Stage::Kept | Stage::Done if terrain.origin == Origin::Awaiting => Stage::Waiting,
+            stage @ (Stage::Kept | Stage::Done) => stage,
+            _ if self.yields_to(terrain, is_loaded, is_just_spawned) => Stage::Kept,
+            _ => Stage::Waiting,
+        };
+        if self.stage == Stage::Waiting {
+            (terrain.origin, self.replacing) = (Origin::Awaiting, terrain.checksum());
+        }
     }
 
     /// Whether the terrain was saved or received, and so wins over a level that has not filled it.
     /// An empty one cannot be told from one that was saved while it waited.
-    pub fn yields_to(&self, terrain: &Terrain, is_just_spawned: bool) -> bool {
+    fn yields_to(&self, terrain: &Terrain, is_loaded: bool, is_just_spawned: bool) -> bool {
         !terrain.is_empty()
             && match (self.stage, terrain.origin) {
-                (Stage::Kept | Stage::Done, _) | (_, Origin::Built) => false,
+                (_, Origin::Built | Origin::Awaiting) => false,
                 (Stage::New, origin) => origin == Origin::Snapshot || is_just_spawned,
-                // A loaded world in which the terrain of the last level was waiting to be replaced.
-                _ if self.source.is_none() => false,
+                _ if is_loaded => terrain.checksum() != self.replacing,
                 (Stage::Restarted, origin) => origin == Origin::Snapshot,
-                (Stage::Waiting, _) => true,
+                _ => true,
             }
     }
 

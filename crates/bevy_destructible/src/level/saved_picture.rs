@@ -4,6 +4,8 @@
 //! one. Beside each look that shows one, a component therefore names the level's file.
 
 use bevy::asset::AssetPath;
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 
 use super::asset::Level;
@@ -44,7 +46,10 @@ pub(super) struct AwaitingPicture(Handle<Level>, Option<SavedSettings>);
 
 /// Notes the source of each picture that is new, and starts to load that of each that is lost.
 pub(super) fn follow_pictures(
-    changed: Query<(Entity, &TerrainLook, Option<&PictureSource>), Changed<TerrainLook>>,
+    changed: Query<
+        (Entity, &TerrainLook, Option<&PictureSource>),
+        (Changed<TerrainLook>, Allow<Disabled>),
+    >,
     with_levels: Query<(&TerrainLevel, &TerrainLook)>,
     pieces: Query<&TerrainPiece>,
     levels: Res<Assets<Level>>,

@@ -11,6 +11,8 @@ use std::sync::{Arc, Weak};
 use bevy::asset::io::ErasedAssetReader;
 use bevy::asset::meta::{AssetActionMinimal, AssetMetaMinimal};
 use bevy::asset::{AssetLoadError, AssetPath, AssetServerMode, LoadState, StrongHandle};
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
@@ -18,8 +20,10 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{IoTaskPool, Task};
 
 use super::asset::Level;
+use super::component::TerrainLevel;
 use super::error::LevelLoadError;
-use super::loader::{LevelLoader, from_asset, mask_path, settings_of};
+use super::loader::{LevelLoader, from_asset, mask_path, settings_of, settings_over};
+use super::progress::Progress;
 use super::settings::SavedSettings;
 
 /// `None` while it is loading.
@@ -33,7 +37,11 @@ pub(super) struct Sources<'w> {
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Rereads(HashMap<(AssetId<Level>, Option<SavedSettings>), Reread>);
+pub(super) struct Rereads {
+    files: HashMap<(AssetId<Level>, Option<SavedSettings>), Reread>,
+    /// The settings that a saved world had for a handle, for as long as that lives.
+    saved: HashMap<AssetId<Level>, (Weak<StrongHandle>, SavedSettings)>,
+}
 
 struct Reread {
     /// This is forgotten when the handle is.
@@ -56,10 +64,14 @@ impl Sources<'_> {
     /// The level of `source`, read with the `wanted` settings if there are any.
     pub fn status(&mut self, source: &Handle<Level>, wanted: Option<&SavedSettings>) -> Status {
         let asked_alike = || wanted.is_none() || wanted == settings_of(source).as_ref();
+        // A handle that is dropped and asked for anew in one frame gets the old asset.
+        let suits = |used: &SavedSettings| {
+            wanted.is_none_or(|wanted| wanted == used)
+                || (asked_alike()
+                    && used.read().is_ok_and(|it| settings_over(source, it).as_ref() == Some(used)))
+        };
         let reason = match self.levels.get(source) {
-            Some(Level { file: Some((_, used)), serial, .. })
-                if wanted != Some(used) && !asked_alike() =>
-            {
+            Some(Level { file: Some((_, used)), serial, .. }) if !suits(used) => {
                 Reason::LoadedOtherwise(Some(*serial))
             }
             Some(_) => return Some(Ok(source.id())),
@@ -73,16 +85,27 @@ impl Sources<'_> {
         let start = || {
             let (server, path, wanted) = (self.server.clone(), path.clone(), wanted.cloned());
             Some(IoTaskPool::get().spawn(async move {
-                let is_needed =
-                    reason != Reason::StillLoading || has_foreign_meta(&server, &path).await;
-                let level =
-                    if is_needed { read(&server, &path, wanted).await } else { return None };
+                let level = match reason {
+                    Reason::StillLoading => match foreign_loader(&server, &path).await? {
+                        loader if loader.starts_with("bevy_image::") => {
+                            read(&server, &path, wanted).await
+                        }
+                        loader => Err(LevelLoadError::unreadable(format_args!(
+                            "its .meta file names the loader {loader}"
+                        ))),
+                    },
+                    Reason::LoadedOtherwise(_) => read(&server, &path, wanted).await,
+                };
                 Some(level.map_err(|error| error.in_file(path.path())))
             }))
         };
-        let reread = self.rereads.0.entry((source.id(), wanted.cloned())).or_insert_with(|| {
-            Reread { source: Arc::downgrade(strong), reason, task: start(), result: None }
-        });
+        let reread =
+            self.rereads.files.entry((source.id(), wanted.cloned())).or_insert_with(|| Reread {
+                source: Arc::downgrade(strong),
+                reason,
+                task: start(),
+                result: None,
+            });
         if reread.reason != reason {
             (reread.reason, reread.task) = (reason, start());
         }
@@ -93,8 +116,28 @@ impl Sources<'_> {
         Some(reread.result.as_ref()?.as_ref().map(Handle::id).map_err(Clone::clone))
     }
 
+    /// The settings that a saved world had for this handle. While the handle lives, Bevy gives it to
+    /// anyone who loads its path, and drops the settings that they ask for.
+    pub fn saved_settings(&self, source: &Handle<Level>) -> Option<SavedSettings> {
+        self.rereads.saved.get(&source.id()).map(|(_, settings)| settings.clone())
+    }
+
     pub fn forget_unused(&mut self) {
-        self.rereads.0.retain(|_, reread| reread.source.strong_count() > 0);
+        self.rereads.saved.retain(|_, (source, _)| source.strong_count() > 0);
+        self.rereads.files.retain(|_, reread| reread.source.strong_count() > 0);
+    }
+}
+
+pub(super) fn note_saved_settings(
+    insert: On<Insert, (TerrainLevel, Progress)>,
+    levels: Query<(&TerrainLevel, &Progress), Allow<Disabled>>,
+    mut rereads: ResMut<Rereads>,
+) {
+    if let Ok((TerrainLevel(source @ Handle::Strong(strong)), progress)) = levels.get(insert.entity)
+        && let Some(settings) = progress.settings.clone()
+        && settings_of(source).is_none()
+    {
+        rereads.saved.insert(source.id(), (Arc::downgrade(strong), settings));
     }
 }
 
@@ -104,6 +147,8 @@ fn failure(level: &Handle<Level>, server: &AssetServer) -> Option<LevelLoadError
     };
     // Bevy's own text for a loader's error may hold a backtrace, which is no use to a player.
     let ours = match &*error {
+        // A server has no loader for images, which is the same case as one that is in the way.
+        AssetLoadError::MissingAssetLoaderForTypeName(_) => return None,
         AssetLoadError::AssetLoaderError(failure) => failure.error().downcast_ref().cloned(),
         _ => None,
     };
@@ -125,13 +170,13 @@ fn reader<'a>(
     }
 }
 
-async fn has_foreign_meta(server: &AssetServer, path: &AssetPath<'_>) -> bool {
-    let Ok(reader) = reader(server, path) else { return false };
-    let Ok(meta) = reader.read_meta_bytes(path.path()).await else { return false };
-    matches!(
-        ron::de::from_bytes(&meta),
-        Ok(AssetMetaMinimal { asset: AssetActionMinimal::Load { loader } }) if loader != LevelLoader::type_path()
-    )
+/// The loader that the file's `.meta` file names, unless it is ours.
+async fn foreign_loader(server: &AssetServer, path: &AssetPath<'_>) -> Option<String> {
+    let meta = reader(server, path).ok()?.read_meta_bytes(path.path()).await.ok()?;
+    match ron::de::from_bytes::<AssetMetaMinimal>(&meta).ok()?.asset {
+        AssetActionMinimal::Load { loader } if loader != LevelLoader::type_path() => Some(loader),
+        _ => None,
+    }
 }
 
 async fn read_bytes(server: &AssetServer, path: &AssetPath<'_>) -> Result<Vec<u8>, LevelLoadError> {

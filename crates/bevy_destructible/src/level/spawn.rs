@@ -7,7 +7,6 @@ use terrain_core::Origin;
 
 use super::asset::Level;
 use super::component::{Held, LevelFailed, LevelLoaded, TerrainLevel};
-use super::loader::settings_of;
 use super::progress::{Progress, Stage};
 use super::sources::Sources;
 use crate::key::TerrainKey;
@@ -19,8 +18,8 @@ use crate::terrain::{AwaitingLevel, Terrain};
 pub(super) struct Arrival {
     pub terrain: Entity,
     pub level: AssetId<Level>,
-    /// Otherwise a saved terrain won.
-    pub has_filled: bool,
+    /// `Waiting` if it has filled the terrain, and `Done` in a loaded world that had it already.
+    pub stage: Stage,
 }
 
 pub(super) fn spawn_levels(
@@ -48,14 +47,14 @@ pub(super) fn spawn_levels(
     for (entity, &key, source, mut progress, mut terrain, was_awaiting, is_disabled) in
         &mut terrains
     {
-        let is_changed = source.is_changed() && !source.is_added();
-        if progress.source.is_some_and(|last| is_changed || last != source.id()) {
-            progress.restart(settings_of(&source));
+        progress.follow(&source, source.is_changed() && !source.is_added(), &terrain);
+        if progress.source != Some(source.id()) && progress.settings.is_none() {
+            progress.settings = sources.saved_settings(&source);
         }
         if is_disabled {
             continue;
         }
-        let was_kept = progress.stage == Stage::Kept && progress.source.is_some();
+        let was_filled = progress.source.is_some() && progress.is_filled();
         let had_level = matches!(progress.stage, Stage::Restarted | Stage::Waiting);
         // The first release saved no progress, but a saved picture shows that the level had arrived.
         #[cfg(feature = "render")]
@@ -67,9 +66,9 @@ pub(super) fn spawn_levels(
         {
             progress.stage = Stage::Kept;
         }
-        choose_stage(&mut progress, &mut terrain);
-        progress.source = Some(source.id());
-        if progress.stage == Stage::Kept && !was_kept {
+        let is_just_spawned = terrain.is_added();
+        progress.advance(source.id(), terrain.bypass_change_detection(), is_just_spawned);
+        if progress.is_filled() && !was_filled {
             hold_backdrop(commands.entity(entity), had_level);
         }
 
@@ -79,16 +78,13 @@ pub(super) fn spawn_levels(
                 let version = (level.serial, level.terrain.checksum());
                 let last = progress.arrived.replace(version);
                 if last != Some(version) || progress.stage != Stage::Done {
-                    let fills =
-                        progress.stage == Stage::Waiting || last.is_some_and(|it| it != version);
-                    if fills {
+                    let is_reloaded = last.is_some_and(|last| last != version);
+                    let stage = if is_reloaded { Stage::Waiting } else { progress.stage };
+                    if stage == Stage::Waiting {
                         progress.fill(&mut terrain, level);
                     }
-                    // A loaded world that was done with its level has its own look.
-                    if fills || progress.stage == Stage::Kept {
-                        arrivals.write(Arrival { terrain: entity, level: id, has_filled: fills });
-                        commands.entity(entity).try_remove::<Held>();
-                    }
+                    arrivals.write(Arrival { terrain: entity, level: id, stage });
+                    commands.entity(entity).try_remove::<Held>();
                     progress.finish(level);
                     news.push((key, entity, Ok(())));
                 }
@@ -113,20 +109,6 @@ pub(super) fn spawn_levels(
             Err(error) => _ = failed.write(LevelFailed { terrain, error }),
         }
     }
-}
-
-/// Leaves the stage at `Waiting`, `Kept` or `Done`.
-fn choose_stage(progress: &mut Progress, terrain: &mut Mut<Terrain>) {
-    let is_undone = terrain.origin == Origin::Built && terrain.is_empty();
-    if progress.yields_to(terrain, terrain.is_added()) {
-        progress.stage = Stage::Kept;
-    } else if is_undone || !matches!(progress.stage, Stage::Kept | Stage::Done) {
-        progress.stage = Stage::Waiting;
-    }
-    // What waits is to be replaced, so any other terrain that turns up is new. What does not wait is
-    // not filled again when explosions have left nothing of it.
-    terrain.bypass_change_detection().origin =
-        if progress.stage == Stage::Waiting { Origin::Built } else { Origin::Adopted };
 }
 
 #[cfg_attr(not(feature = "render"), expect(unused_variables, reason = "nothing is drawn"))]

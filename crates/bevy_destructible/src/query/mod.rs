@@ -170,10 +170,15 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         let length = if motion.is_finite() { motion.as_dvec2().length() } else { 0.0 };
         let around_path = 2.0 * length + FEELS * character.radius;
         self.nearby.ask(position, 2.0 * around_path, |members| {
-            let movement = members.group().move_and_slide(character, position, motion);
-            let travelled =
-                movement.push.length().max((movement.position - position.into()).length());
-            (TerrainMovement::new(movement, members), travelled + around_path)
+            let group = members.group();
+            let movement = group.move_and_slide(character, position, motion);
+            // Where a buried character comes out depends on what is below, however far.
+            let push = movement.push.length();
+            let is_buried =
+                push > character.radius || (push > 0.0 && group.solid_at(position).is_some());
+            let travelled = push + (movement.position - position.into()).length();
+            let needed = if is_buried { f64::INFINITY } else { travelled + around_path };
+            (TerrainMovement::new(movement, members), needed)
         })
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use terrain_core::MaterialId;
 
-use super::MaterialLook;
+use super::material_look::{MaterialLook, texel};
 
 /// How a [`Terrain`](crate::Terrain) is drawn. Every terrain has one, and it can be changed at any
 /// time.
@@ -207,12 +207,6 @@ impl Picture {
             .filter(|_| self.rect.contains(point) && !self.is_lost())?;
         (color.alpha() > 0.0).then(|| color.with_alpha(1.0))
     }
-}
-
-/// The pixel of `image` at `uv`, which runs from 0 to 1 rightwards and downwards.
-pub(super) fn texel(image: &Image, uv: Vec2) -> Option<Color> {
-    let pixel = (uv * image.size_f32()).as_uvec2().min(image.size().saturating_sub(UVec2::ONE));
-    image.get_color_at(pixel.x, pixel.y).ok()
 }
 
 /// The colour and width of something drawn along surfaces: the band, the scorch or the outline.

@@ -4,8 +4,6 @@ use bevy::prelude::*;
 use bevy::sprite_render::Material2d;
 use terrain_core::MaterialId;
 
-use super::look::texel;
-
 /// How one material is drawn: a colour, a [`Pattern`], a tiling texture or a `Material2d` of your
 /// own. All are fixed to the terrain, and move and turn with it.
 #[derive(Clone, Debug, PartialEq, Reflect)]
@@ -147,4 +145,10 @@ impl CustomMaterial {
     pub(super) fn insert_into(&self, entity: &mut EntityCommands) {
         (self.insert)(entity, self.handle.clone());
     }
+}
+
+/// The pixel of `image` at `uv`, which runs from 0 to 1 rightwards and downwards.
+pub(super) fn texel(image: &Image, uv: Vec2) -> Option<Color> {
+    let pixel = (uv * image.size_f32()).as_uvec2().min(image.size().saturating_sub(UVec2::ONE));
+    image.get_color_at(pixel.x, pixel.y).ok()
 }

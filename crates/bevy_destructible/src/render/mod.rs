@@ -14,6 +14,7 @@ mod meshing;
 mod outliner;
 mod shading;
 mod tiles;
+mod undrawn;
 
 use bevy::asset::AssetEventSystems;
 use bevy::camera::visibility::{RenderLayers, VisibilitySystems};
@@ -43,10 +44,16 @@ impl Plugin for LookPlugin {
             .register_type::<TerrainMesh>()
             .register_type::<Visibility>()
             .register_type::<RenderLayers>()
+            .register_type::<undrawn::Undrawn>()
+            .add_observer(undrawn::mark)
+            .add_observer(undrawn::unmark)
             .inherit_on_pieces::<TerrainLook>()
             .inherit_on_pieces::<Visibility>()
             .inherit_on_pieces::<RenderLayers>()
-            .add_systems(self.0, backdrop::take_backdrops.in_set(EditStep::Before))
+            .add_systems(
+                self.0,
+                (backdrop::take_backdrops, undrawn::enforce).in_set(EditStep::Before),
+            )
             .add_systems(PostUpdate, mesh::despawn_copies.in_set(DestructibleSystems::Draw));
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use bevy::asset::processor::{AssetProcessor, FileTransactionLogFactory};
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 use bevy_destructible::terrain_core::{Level as CoreLevel, LevelWarning};
@@ -53,6 +54,10 @@ impl Game {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, DestructiblePlugin::default(), assets));
         app.init_asset::<Image>().register_asset_loader(bevy::image::ImageLoader::new(default()));
+        if let Some(processor) = app.world().get_resource::<AssetProcessor>() {
+            let log = FileTransactionLogFactory { file_path: folder.with_extension("log") };
+            processor.data().set_log_factory(Box::new(log)).unwrap();
+        }
         let mut game = Self { app, folder };
         while_building(&mut game);
         game.app.finish();
@@ -349,6 +354,16 @@ fn a_png_with_the_meta_file_of_an_image_loads_or_names_its_fault() {
     use bevy::image::ImageLoader;
 
     let mut game = Game::new("image_meta");
+    // As on a server that has no loader for images.
+    game.write("c.png", ground(10));
+    game.write("c.png.meta", r#"(asset: Load(loader: "bevy_image::Absent", settings: ()))"#);
+    game.spawn("c.png", default());
+    game.wait().unwrap();
+    game.write("d.png", ground(10));
+    game.write("d.png.meta", r#"(asset: Load(loader: "Misspelt", settings: ()))"#);
+    game.spawn("d.png", default());
+    assert!(game.wait().unwrap_err().contains("names the loader Misspelt"));
+
     let action = AssetAction::Load { loader: ImageLoader::type_path().into(), settings: default() };
     let meta = AssetMeta::<ImageLoader, ()>::new(action).serialize();
     for (name, bytes) in [("a.png", ground(10)), ("b.png", b"hello".into())] {

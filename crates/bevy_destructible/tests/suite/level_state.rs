@@ -175,3 +175,22 @@ fn level_that_is_changed_or_reloaded_while_disabled_arrives_when_enabled() {
         assert_eq!(app.terrain(entity).area(), 1200.0);
     }
 }
+
+#[test]
+fn roll_back_to_what_waited_for_a_level_fills_again_but_clearing_does_not() {
+    let mut app = drawing_app();
+    let (first, second) = (Slow::new(&app), Slow::new(&app));
+    let entity = app.spawn((block(0.0, 0.0, 5.0, 5.0), first.component()));
+    for (level, width) in [(&first, 40), (&second, 60)] {
+        app.world_mut().entity_mut(entity).insert(level.component());
+        app.update();
+        let waiting = app.terrain(entity).clone();
+        level.arrive(&mut app, width);
+        *app.terrain_mut(entity) = waiting;
+        app.update();
+        assert_eq!(app.terrain(entity).area(), f64::from(20 * width));
+    }
+    *app.terrain_mut(entity) = Terrain::new();
+    app.update();
+    assert!(app.terrain(entity).is_empty());
+}

@@ -231,3 +231,17 @@ fn answers_are_those_of_one_group_of_all_terrains() {
         }
     }
 }
+
+#[test]
+fn buried_character_comes_out_over_ground_that_is_far_below_in_another_terrain() {
+    for side in [-1.0, 1.0] {
+        let mut app = server();
+        app.world_mut()
+            .spawn(Terrain::from_brush(Brush::rectangle(Vec2::ZERO, [40.0, 900.0], 0.0)).unwrap());
+        app.world_mut().spawn((square(100.0), Transform::from_xyz(side * 60.0, -5000.0, 0.0)));
+        let moved = ask(&mut app, |terrain| {
+            terrain.move_and_slide(&Character::new(9.0), Vec2::ZERO, Vec2::ZERO)
+        });
+        assert_eq!(moved.position.round(), Vec2::X * 29.0 * side);
+    }
+}

@@ -160,7 +160,7 @@ fn picture_comes_back_without_the_level_or_its_terrain() {
 }
 
 #[test]
-fn loaded_level_restarts_with_its_settings_and_a_destroyed_one_stays_destroyed() {
+fn destroyed_level_stays_destroyed_until_its_file_is_reloaded() {
     let (mut app, level) = cut_hill();
     app.terrain_mut(level).set_hardness(MaterialId(5), default()).unwrap();
     app.explode(Explosion::new(Vec2::ZERO, 900.0));
@@ -189,4 +189,94 @@ fn save_can_be_loaded_over_the_entities_that_it_came_from() {
     crate::saves::load_onto(&mut app, &saved, Format::Ron, same);
     settle(&mut app);
     assert_eq!(describe(&mut app), before);
+}
+
+#[test]
+fn level_of_a_loaded_game_starts_anew_with_its_settings() {
+    let ways: [fn(&mut App, Entity) -> Entity; 4] = [
+        |app, level| {
+            let again = app.world().get::<TerrainLevel>(level).unwrap().clone();
+            app.world_mut().entity_mut(level).insert(again).id()
+        },
+        |app, level| {
+            let again = hill(app);
+            app.world_mut().entity_mut(level).insert(again).id()
+        },
+        |app, level| {
+            app.world_mut().despawn(level);
+            app.spawn(hill(app))
+        },
+        |app, level| {
+            app.update();
+            let new = app.spawn(hill(app));
+            app.world_mut().despawn(level);
+            new
+        },
+    ];
+    let mut app = game();
+    let level = app.spawn(hill(&app));
+    settle(&mut app);
+    let untouched = app.terrain(level).clone();
+    app.explode(Explosion::new(Vec2::new(0.0, -30.0), 9.0));
+    let saved = save::<With<Terrain>>(&mut app, Format::Ron);
+    for (way, is_settled) in ways.into_iter().flat_map(|way| [(way, false), (way, true)]) {
+        let mut other = game();
+        let level = load(&mut other, &saved, Format::Ron)[&level];
+        if is_settled {
+            settle(&mut other);
+            other.take::<LevelLoaded>();
+        }
+        let level = way(&mut other, level);
+        other.run_until(|app| app.take::<LevelLoaded>().iter().any(|it| it.terrain == level));
+        assert_eq!(*other.terrain(level), untouched);
+    }
+}
+
+#[test]
+fn save_of_a_server_gets_its_picture_and_backdrop_on_a_client() {
+    let mut server = App::new();
+    let assets = AssetPlugin {
+        file_path: DATA.into(),
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
+    server.add_plugins((MinimalPlugins, assets, DestructiblePlugin::default()));
+    let mut server = ready(server);
+    let level = server.spawn(hill(&server));
+    server.run_until(|app| !app.take::<LevelLoaded>().is_empty());
+    let untouched = server.terrain(level).area();
+    server.explode(Explosion::new(Vec2::new(0.0, -30.0), 9.0));
+
+    let mut client = game();
+    let loaded =
+        load(&mut client, &save::<With<Terrain>>(&mut server, Format::Ron), Format::Ron)[&level];
+    client.world_mut().entity_mut(loaded).insert(Backdrop::default());
+    settle(&mut client);
+    assert_eq!(client.terrain(loaded), server.terrain(level));
+    let backdrop = triangles(&mut client, |drawn| matches!(drawn.layer, MeshLayer::Backdrop(_)));
+    assert_eq!(area(&backdrop), untouched);
+}
+
+#[test]
+fn terrain_that_is_hidden_undrawn_or_disabled_stays_so() {
+    use bevy::ecs::{entity_disabling::Disabled, query::Allow};
+
+    let (mut app, disabled) = cut_hill();
+    let hidden = app.spawn((block(0.0, 0.0, 9.0, 9.0), Visibility::Hidden));
+    let undrawn = app.spawn(block(0.0, 0.0, 9.0, 9.0));
+    app.world_mut().entity_mut(undrawn).remove::<TerrainLook>();
+    app.world_mut().entity_mut(disabled).insert(Disabled);
+    let mut other = game();
+    let new = load(
+        &mut other,
+        &save::<(With<Terrain>, Allow<Disabled>)>(&mut app, Format::Ron),
+        Format::Ron,
+    );
+    settle(&mut other);
+    assert_eq!(other.world().get(new[&hidden]), Some(&Visibility::Hidden));
+    assert_eq!(other.world().get::<TerrainLook>(new[&undrawn]), None);
+    assert!(other.world_mut().entity_mut(new[&disabled]).take::<Disabled>().is_some());
+    other.world_mut().entity_mut(new[&undrawn]).insert(TerrainLook::bare());
+    settle(&mut other);
+    assert_eq!(fill_area(&mut other, new[&undrawn]), 81.0);
 }

@@ -65,6 +65,8 @@ pub enum Origin {
     Snapshot,
     /// From a level, or from a snapshot that it has seen.
     Adopted,
+    /// Whatever it was, a level is to replace it.
+    Awaiting,
 }
 
 impl Terrain {
