@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use bevy::ecs::component::component_clone_ignore;
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 
 use crate::terrain::Terrain;

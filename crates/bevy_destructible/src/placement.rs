@@ -5,7 +5,6 @@
 //! keeps the identity, and translations by whole numbers, exact.
 
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::ecs::system::SystemParam;
 use bevy::math::{DAffine2, DAffine3, DVec2};
 use bevy::prelude::*;

@@ -5,7 +5,6 @@
 
 use bevy::asset::AssetPath;
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 
 use super::asset::Level;

@@ -12,7 +12,6 @@ use bevy::asset::io::ErasedAssetReader;
 use bevy::asset::meta::{AssetActionMinimal, AssetMetaMinimal};
 use bevy::asset::{AssetLoadError, AssetPath, AssetServerMode, LoadState, StrongHandle};
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashMap;
 use bevy::prelude::*;

@@ -1,7 +1,6 @@
 //! Puts levels into terrains as they arrive.
 
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 use terrain_core::Origin;
 

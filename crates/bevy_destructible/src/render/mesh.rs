@@ -6,7 +6,6 @@
 
 use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 
 use super::layer::MeshLayer;

@@ -2,7 +2,6 @@
 //! `Terrain` brings the look that it requires.
 
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::prelude::*;
 
 use super::look::TerrainLook;

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::query::Allow;
 use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;

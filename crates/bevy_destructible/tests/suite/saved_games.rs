@@ -259,7 +259,7 @@ fn save_of_a_server_gets_its_picture_and_backdrop_on_a_client() {
 
 #[test]
 fn terrain_that_is_hidden_undrawn_or_disabled_stays_so() {
-    use bevy::ecs::{entity_disabling::Disabled, query::Allow};
+    use bevy::ecs::entity_disabling::Disabled;
 
     let (mut app, disabled) = cut_hill();
     let hidden = app.spawn((block(0.0, 0.0, 9.0, 9.0), Visibility::Hidden));
