@@ -68,7 +68,7 @@ pub(super) fn spawn_levels(
         let is_just_spawned = terrain.is_added();
         progress.advance(source.id(), terrain.bypass_change_detection(), is_just_spawned);
         if progress.is_filled() && !was_filled {
-            hold_backdrop(commands.entity(entity), had_level);
+            commands.entity(entity).queue_silenced(hold_backdrop(had_level));
         }
 
         match sources.status(&source, progress.settings.as_ref()) {
@@ -110,17 +110,21 @@ pub(super) fn spawn_levels(
     }
 }
 
-#[cfg_attr(not(feature = "render"), expect(unused_variables, reason = "nothing is drawn"))]
-fn hold_backdrop(mut terrain: EntityCommands, is_of_another_level: bool) {
-    terrain.try_insert(Held::default());
-    #[cfg(feature = "render")]
-    terrain.queue_silenced(move |mut terrain: EntityWorldMut| {
-        if let Some(mut backdrop) =
-            terrain.get_mut::<crate::render::Backdrop>().filter(|_| is_of_another_level)
+#[cfg(feature = "render")]
+fn hold_backdrop(is_of_another_level: bool) -> impl FnOnce(EntityWorldMut) {
+    move |mut terrain| {
+        if is_of_another_level
+            && let Some(mut backdrop) = terrain.get_mut::<crate::render::Backdrop>()
         {
             backdrop.retake();
         }
-    });
+        terrain.insert(Held::default());
+    }
+}
+
+#[cfg(not(feature = "render"))]
+fn hold_backdrop(_: bool) -> impl FnOnce(EntityWorldMut) {
+    |_| {}
 }
 
 /// A snapshot wins only over a level that it arrives with or before.
