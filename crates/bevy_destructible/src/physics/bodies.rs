@@ -1,17 +1,16 @@
 //! What terrain does to other bodies: wakes them, lifts them out of ground, and lets blasts through.
 
-use std::collections::BTreeMap;
-
+use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
-use terrain_core::{Affine, TerrainGroup};
+use terrain_core::Bounds;
 
 use super::blast::Blasts;
 use super::engine::{BodyPart, Engine, Nudge};
+use super::lift::{ground_near, lift};
 use super::shapes::overlap;
 use super::tracked::Tracked;
 use super::{Shockwave, TerrainPhysicsSettings};
 use crate::piece::TerrainPiece;
-use crate::terrain::Terrain;
 
 pub(super) fn disturb<E: Engine>(world: &mut World) {
     let disturbed = std::mem::take(&mut world.resource_mut::<Tracked<E>>().disturbed);
@@ -22,39 +21,23 @@ pub(super) fn disturb<E: Engine>(world: &mut World) {
         return;
     }
     let margin = E::length_unit(world) * 0.05;
-    let bodies = whole_bodies(E::body_parts(world, !is_quiet));
-
-    let tracked = world.resource::<Tracked<E>>().terrains.iter();
-    let ground: Vec<Ground<E>> = tracked
-        .filter(|(_, colliders)| !colliders.is_dynamic())
-        .filter_map(|(&entity, colliders)| {
-            let terrain = &world.get::<Terrain>(entity)?.0;
-            Some((terrain, colliders.placement.affine_to_world(), &colliders.options))
-        })
-        .collect();
-    let mut nudges = Vec::new();
-    for body in bodies {
-        let met = ground.iter().filter(|(.., options)| E::collides(options, body.layers));
-        let group = TerrainGroup::new(met.map(|&(terrain, affine, _)| (terrain, affine)));
-        let buried = body.core.filter(|&(center, _)| lifts && group.solid_at(center).is_some());
-        let lift = buried
-            .and_then(|(center, radius)| group.push_out(center, radius.into()))
-            .map(Vec2::from);
+    let (mut nudges, mut lifted) = (Vec::new(), EntityHashSet::new());
+    for body in whole_bodies(E::body_parts(world, !is_quiet)) {
+        if lifts
+            && !lifted.contains(&body.body)
+            && let Some((lift, bodies)) = lift(world, &body)
+        {
+            lifted.extend(bodies.iter().copied());
+            nudges.extend(bodies.into_iter().map(|body| (body, Nudge { lift, ..default() })));
+        }
 
         let is_piece = world.get::<TerrainPiece>(body.body).is_some();
         let waves = blasts.iter().filter(|&&(_, only_pieces)| is_piece || !only_pieces);
-        let kick =
-            waves.filter_map(|(wave, _)| kick(wave, &body, &group)).reduce(|sum, kick| sum + kick);
-
+        let kick = waves.filter_map(|(wave, _)| kick(world, wave, &body)).reduce(|p, q| p + q);
         let reach = body.bounds.inflate(margin);
-        if lift.is_some()
-            || kick.is_some()
-            || disturbed.iter().any(|&change| overlap(change, reach))
-        {
-            nudges.push((
-                body.body,
-                Nudge { lift: lift.unwrap_or_default(), kick: kick.unwrap_or_default() },
-            ));
+        if kick.is_some() || disturbed.iter().any(|&change| overlap(change, reach)) {
+            let kick = kick.unwrap_or_default() * E::freedom(world, body.body);
+            nudges.push((body.body, Nudge { kick, ..default() }));
         }
     }
     for (body, nudge) in nudges {
@@ -62,29 +45,30 @@ pub(super) fn disturb<E: Engine>(world: &mut World) {
     }
 }
 
-type Ground<'a, E> = (&'a terrain_core::Terrain, Affine, &'a <E as Engine>::Options);
-
 /// One solid for each body, with the largest core. A small part may rightly sink in past its middle.
-fn whole_bodies<E: Engine>(body_parts: Vec<BodyPart<E>>) -> impl Iterator<Item = BodyPart<E>> {
-    let mut bodies = BTreeMap::<Entity, BodyPart<E>>::new();
-    let radius = |solid: &BodyPart<E>| solid.core.map(|(_, radius)| radius);
-    for mut solid in body_parts {
-        if let Some(other) = bodies.remove(&solid.body) {
-            let bounds = solid.bounds.union(other.bounds);
-            solid =
-                BodyPart { bounds, ..if radius(&other) >= radius(&solid) { other } else { solid } };
+/// The parts of a body must be together.
+fn whole_bodies<E: Engine>(mut parts: Vec<BodyPart<E>>) -> Vec<BodyPart<E>> {
+    let radius = |part: &BodyPart<E>| part.core.map(|(_, radius)| radius);
+    parts.dedup_by(|part, whole| {
+        if part.body == whole.body {
+            whole.bounds = whole.bounds.union(part.bounds);
+            if radius(part) > radius(whole) {
+                (whole.core, whole.layers) = (part.core, part.layers);
+            }
         }
-        bodies.insert(solid.body, solid);
-    }
-    bodies.into_values()
+        part.body == whole.body
+    });
+    parts
 }
 
-fn kick<E: Engine>(wave: &Shockwave, body: &BodyPart<E>, ground: &TerrainGroup) -> Option<Vec2> {
+fn kick<E: Engine>(world: &World, wave: &Shockwave, body: &BodyPart<E>) -> Option<Vec2> {
     let kick = wave.kick(body.bounds, body.bounds.center())?;
     let from = body.core.map_or(body.bounds.center(), |(center, _)| center);
     // A shell that bursts on bedrock may be a little way into it, so the ray stops short.
     let (path, short) = (wave.center - from, wave.reach * 0.02);
-    let is_shielded =
-        wave.shielded && ground.ray_cast(from, path, f64::from(path.length() - short)).is_some();
+    let is_shielded = wave.shielded
+        && ground_near::<E>(world, body.layers, Bounds::new(from, wave.center))
+            .ray_cast(from, path, f64::from(path.length() - short))
+            .is_some();
     (!is_shielded).then_some(kick)
 }

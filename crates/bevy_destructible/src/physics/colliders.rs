@@ -2,70 +2,63 @@
 
 use std::collections::BTreeMap;
 
-use bevy::math::DVec2;
 use bevy::prelude::*;
-use terrain_core::{MaterialId, Point, Tile};
+use terrain_core::{MaterialId, Tile};
 
-use super::engine::Engine;
-use super::motion::Motion;
-use super::pieces;
-use super::shapes::{ColliderShape, Frame, TileShapes};
-use super::tracked::{Carrier, Colliders, Surveyed, Tracked, lineage};
-use super::{NoColliders, TerrainPhysics};
-use crate::placement::Placements;
+use super::copies::{Genuine, Lost, forget_the_dead};
+use super::engine::{BodyKind, Engine, change, mirror, put};
+use super::settings::MaterialPhysics;
+use super::shapes::{Build, Frame, TileShapes};
+use super::tracked::{Carrier, Colliders, Surveyed, TerrainCollider, Tracked, lineage};
+use super::{NoColliders, TerrainPhysics, marks, motion, release};
+use crate::broad_phase::BroadPhase;
 use crate::terrain::Terrain;
 
-/// Marks a collider of a terrain. Look up either entity of a contact to trace it.
-///
-/// The colliders of a terrain that is a rigid body, or is part of one, are its children. Those of
-/// any other terrain are fixed entities of their own, which follow it and are despawned with it.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[type_path = "bevy_destructible::physics::colliders"]
-pub struct TerrainCollider {
-    /// The terrain or piece that it belongs to.
-    #[entities]
-    pub terrain: Entity,
-    /// The one material that it covers.
-    #[reflect(ignore, clone, default = "ground")]
-    pub material: MaterialId,
-}
-
-fn ground() -> MaterialId {
-    MaterialId::GROUND
-}
-
+/// The terrains that should have colliders, in order.
 pub(super) fn survey(
     terrains: Query<(Entity, Ref<Terrain>), Without<NoColliders>>,
-    placements: Placements,
+    phase: Res<BroadPhase>,
 ) -> Vec<Surveyed> {
     let surveyed = |(entity, terrain): (Entity, Ref<Terrain>)| {
-        Some(Surveyed { entity, placement: placements.get(entity)?, changed: terrain.is_changed() })
+        let (placed, changed) = (phase.get(entity)?, terrain.is_changed());
+        Some(Surveyed { entity, order: placed.order(), placement: placed.placement, changed })
     };
     let mut terrains: Vec<_> = terrains.iter().filter_map(surveyed).collect();
-    terrains.sort_unstable_by_key(|terrain| terrain.entity);
+    terrains.sort_unstable_by_key(|terrain| terrain.order);
     terrains
 }
 
 pub(super) fn follow_terrains<E: Engine>(In(terrains): In<Vec<Surveyed>>, world: &mut World) {
+    let unit = E::length_unit(world);
+    let lost = std::mem::take(&mut world.resource_mut::<Lost>().0);
     world.resource_scope(|world, mut tracked: Mut<Tracked<E>>| {
-        let mut before = std::mem::take(&mut tracked.terrains);
+        let Tracked { terrains: all, disturbed, ground } = &mut *tracked;
+        let mut before = std::mem::take(all);
+        all.reserve(terrains.len());
         for terrain in terrains {
-            // An observer of an earlier collider may have despawned it.
-            if world.get::<Terrain>(terrain.entity).is_some() {
-                let old = before.remove(&terrain.entity);
-                let colliders = follow(world, &terrain, old, &mut tracked.disturbed);
-                if !colliders.is_dynamic() {
-                    tracked.ground = colliders
-                        .world_bounds()
-                        .map_or(tracked.ground, |new| new.union(tracked.ground));
+            let old = before.remove(&terrain.entity);
+            if let Some(colliders) = follow(world, &terrain, old, unit, disturbed) {
+                if let Some(new) = colliders.world_bounds().filter(|_| !colliders.is_dynamic()) {
+                    *ground = ground.union(new);
                 }
-                tracked.terrains.insert(terrain.entity, colliders);
+                all.insert(terrain.entity, colliders);
             }
         }
-        for gone in before.into_values() {
-            gone.despawn(world, &mut tracked.disturbed);
+        for Genuine { terrain, key } in lost {
+            if let Some(colliders) = all.get_mut(&terrain) {
+                colliders.restore(world, terrain, key);
+            }
+        }
+        // Observers of all these changes can despawn any terrain, and so can those of what follows.
+        let mut gone: Vec<_> = before.into_iter().map(|(_, colliders)| colliders).collect();
+        loop {
+            let dead = all.extract_if(|&entity, _| world.get::<Terrain>(entity).is_none());
+            gone.extend(dead.map(|(_, colliders)| colliders));
+            if gone.is_empty() {
+                break;
+            }
+            gone.sort_unstable_by_key(|colliders| colliders.order);
+            gone.drain(..).for_each(|colliders| colliders.despawn(world, disturbed));
         }
     });
 }
@@ -84,30 +77,50 @@ pub(super) fn despawn_with_terrain<E: Engine>(
     }
 }
 
+/// Returns the terrain's colliders, which the caller must despawn if the terrain is gone.
 fn follow<E: Engine>(
     world: &mut World,
     terrain: &Surveyed,
     old: Option<Colliders<E>>,
+    unit: f32,
     disturbed: &mut Vec<Rect>,
-) -> Colliders<E> {
-    let Surveyed { entity, mut placement, mut changed } = *terrain;
-    let released = pieces::release::<E>(world, entity, &mut placement);
-    let (frame, carrier) = (Frame::new(&placement), Carrier::of::<E>(world, entity));
-    let options = E::options(world.entity(entity));
-    let physics = world.get::<TerrainPhysics>(entity).cloned().unwrap_or_default();
+) -> Option<Colliders<E>> {
+    let Surveyed { entity, order, mut placement, mut changed } = *terrain;
 
+    if old.is_none() {
+        forget_the_dead::<Children>(world, entity);
+        forget_the_dead::<E::Attached>(world, entity);
+        release::settle::<E>(world, entity, &mut placement);
+    }
+    let (frame, carrier) = (Frame::new(&placement), Carrier::of::<E>(world, entity));
+    if old.as_ref().is_none_or(|old| old.carrier != carrier) {
+        marks::mark::<E>(world, entity);
+    }
+    let Some(area) = world.get::<Terrain>(entity).map(|terrain| terrain.area()) else { return old };
+    let node = world.entity(entity);
+    let options = E::options(node, carrier.and_then(|it| world.get_entity(it.body).ok()));
+    let density = E::density(node, (area * placement.area_scale()) as f32);
+    let physics = node.get::<TerrainPhysics>().cloned().unwrap_or_default();
+    // Nothing slides on a sensor, and Avian's senses only what it has contacts with.
+    let is_parts = carrier.is_some_and(Carrier::is_dynamic) || node.contains::<E::Sensor>();
+    let build = if is_parts { Build::Parts } else { Build::Ground(unit) };
+
+    let fits = |old: &Colliders<E>| {
+        old.carrier == carrier && old.build == build && frame.has_stretch(old.frame.stretch)
+    };
     let mut colliders = match old {
-        Some(old) if old.carrier == carrier && frame.has_stretch(old.frame.stretch) => old,
+        Some(old) if fits(&old) => old,
         old => {
             if let Some(old) = old {
                 old.despawn(world, disturbed);
             }
             changed = true;
             Colliders {
-                placement,
+                order,
                 carrier,
+                build,
                 options: options.clone(),
-                center_of_mass: None,
+                density,
                 frame,
                 bounds: None,
                 physics: physics.clone(),
@@ -116,130 +129,116 @@ fn follow<E: Engine>(
             }
         }
     };
-    colliders.placement = placement;
+    colliders.order = order;
     colliders.move_to(world, frame.pose, disturbed);
-    if colliders.options != options || colliders.physics != physics {
-        (colliders.options, colliders.physics, changed) = (options, physics, true);
+    if (&colliders.options, &colliders.physics, colliders.density) != (&options, &physics, density)
+    {
+        (colliders.options, colliders.physics, colliders.density) = (options, physics, density);
+        changed = true;
         disturbed.extend(colliders.world_bounds());
         for (&(_, material), &(collider, _)) in &colliders.entities {
-            if let Ok(mut collider) = world.get_entity_mut(collider) {
-                E::set_options(&mut collider, &colliders.options, colliders.physics.of(material));
-            }
+            let material = colliders.material(material);
+            change(world, collider, |it| E::set_options(it, &colliders.options, material));
         }
     }
     if changed {
         colliders.rebuild(world, entity, disturbed);
-        if carrier == Some(Carrier { body: entity, dynamic: true }) {
-            colliders.move_center_of_mass(world, entity, released);
+        if carrier == Some(Carrier { body: entity, kind: BodyKind::Dynamic }) {
+            motion::recenter::<E>(world, entity, &placement);
+        } else {
+            change(world, entity, |terrain| mirror::<motion::Pivot>(terrain, None));
         }
     }
-    colliders
+    Some(colliders)
 }
 
 impl<E: Engine> Colliders<E> {
+    fn material(&self, material: MaterialId) -> MaterialPhysics {
+        let own = self.physics.of(material);
+        MaterialPhysics { density: own.density.or(self.density), ..own }
+    }
+
     fn despawn(self, world: &mut World, disturbed: &mut Vec<Rect>) {
         disturbed.extend(self.world_bounds());
         for (entity, _) in self.entities.into_values() {
-            despawn(world, entity);
+            _ = world.try_despawn(entity);
         }
     }
 
     fn move_to(&mut self, world: &mut World, pose: Isometry2d, disturbed: &mut Vec<Rect>) {
-        let (moved, before) = (self.frame.pose != pose, self.world_bounds());
-        self.frame.pose = pose;
-        if moved && self.carrier.is_none() {
-            disturbed.extend(before.into_iter().chain(self.world_bounds()));
+        if self.frame.pose != pose && self.carrier.is_none() {
+            disturbed.extend(self.world_bounds());
+            self.frame.pose = pose;
+            disturbed.extend(self.world_bounds());
             for &(entity, _) in self.entities.values() {
-                if let Ok(mut collider) = world.get_entity_mut(entity) {
-                    self.fix(&mut collider);
-                }
+                change(world, entity, |collider| self.fix(collider));
             }
         }
+        self.frame.pose = pose;
     }
 
     fn fix(&self, collider: &mut EntityWorldMut) {
-        collider.insert((self.frame.transform(), GlobalTransform::from(self.frame.transform())));
+        put(collider, (self.frame.transform(), GlobalTransform::from(self.frame.transform())));
         E::fix(collider, self.frame.pose);
     }
 
     fn rebuild(&mut self, world: &mut World, entity: Entity, disturbed: &mut Vec<Rect>) {
         let Some(terrain) = world.get::<Terrain>(entity) else { return };
-        let dynamic = self.is_dynamic();
         // Exact bounds cost as much as the whole terrain.
-        self.bounds = if dynamic { terrain.bounds() } else { terrain.rough_bounds() };
-        let rebuild = self.tiles.update(terrain, &self.frame, dynamic);
+        self.bounds = if self.is_dynamic() { terrain.bounds() } else { terrain.rough_bounds() };
+        let rebuild = self.tiles.update(terrain, &self.frame, self.build);
         disturbed
             .extend(rebuild.disturbed.into_iter().map(|bounds| self.frame.world_bounds(bounds)));
         for (tile, shapes) in rebuild.tiles {
             let in_tile = (tile, MaterialId(0))..=(tile, MaterialId(u8::MAX));
-            let is_gone =
-                |key: &(Tile, MaterialId), _: &mut _| shapes.iter().all(|(kept, _)| *kept != key.1);
+            let is_gone = |key: &(Tile, MaterialId), _: &mut _| !shapes.contains_key(&key.1);
             for (_, (collider, _)) in self.entities.extract_if(in_tile, is_gone) {
-                despawn(world, collider);
+                _ = world.try_despawn(collider);
             }
             for (material, geometry) in shapes {
-                let old = self.entities.get(&(tile, material));
-                let collider = match old.filter(|(collider, _)| world.get_entity(*collider).is_ok())
-                {
+                let key = (tile, material);
+                let collider = match self.entities.get(&key) {
                     Some((_, old)) if *old == geometry => continue,
                     Some(&(collider, _)) => collider,
-                    None => self.spawn(world, entity, material),
+                    None => self.spawn(world, entity, key),
                 };
-                if let Ok(mut collider) = world.get_entity_mut(collider) {
-                    E::set_shape(&mut collider, &geometry);
-                }
-                self.entities.insert((tile, material), (collider, geometry));
+                change(world, collider, |collider| E::set_shape(collider, &geometry));
+                self.entities.insert(key, (collider, geometry));
             }
         }
     }
 
-    fn spawn(&self, world: &mut World, terrain: Entity, material: MaterialId) -> Entity {
+    /// Spawns a collider again if it should exist and does not.
+    fn restore(&mut self, world: &mut World, terrain: Entity, key: (Tile, MaterialId)) {
+        if self.entities.get(&key).is_some_and(|&(old, _)| world.get_entity(old).is_err()) {
+            let new = self.spawn(world, terrain, key);
+            self.entities.entry(key).and_modify(|(collider, geometry)| {
+                *collider = new;
+                change(world, new, |collider| E::set_shape(collider, geometry));
+            });
+        }
+    }
+
+    fn spawn(&self, world: &mut World, terrain: Entity, key: (Tile, MaterialId)) -> Entity {
+        if world.get_entity(terrain).is_err() {
+            return Entity::PLACEHOLDER;
+        }
         let transform = Transform::from_scale(inverse_scale(world, terrain).extend(1.0));
-        let mut collider = world.spawn(Name::new("Terrain collider"));
+        let mut collider = world.spawn((Name::new("Terrain collider"), Genuine { terrain, key }));
         if self.carrier.is_some() {
-            collider.insert((
-                transform,
-                GlobalTransform::from(self.frame.transform()),
-                ChildOf(terrain),
-            ));
+            let global = GlobalTransform::from(self.frame.transform());
+            put(&mut collider, (transform, global, ChildOf(terrain)));
         } else {
             self.fix(&mut collider);
         }
-        E::set_options(&mut collider, &self.options, self.physics.of(material));
-        collider.insert(TerrainCollider { terrain, material }).id()
-    }
-
-    /// Engines store the velocity of the centre of mass. When that moves within a spinning body,
-    /// the velocity must change for the rest of the body to carry on as it was.
-    fn move_center_of_mass(&mut self, world: &mut World, body: Entity, released: Option<Motion>) {
-        let (mut mass, mut moment) = (0.0, DVec2::ZERO);
-        for (&(_, material), (_, geometry)) in &self.entities {
-            let ColliderShape::Parts(parts) = geometry else { continue };
-            for part in parts {
-                let weight = f64::from(part.area * self.physics.of(material).density());
-                (mass, moment) = (mass + weight, moment + part.centroid.as_dvec2() * weight);
-            }
-        }
-        let Ok(mut body) = world.get_entity_mut(body) else { return };
-        if mass > 0.0 {
-            let center = Point::from(self.frame.stretch.inverse() * (moment / mass));
-            let velocity = E::velocity(body.as_readonly());
-            let motion =
-                released.unwrap_or(Motion { velocity, at: self.center_of_mass.unwrap_or(center) });
-            E::set_velocity(&mut body, motion.velocity_at(center, &self.placement));
-            self.center_of_mass = Some(center);
-        }
-    }
-}
-
-fn despawn(world: &mut World, entity: Entity) {
-    if let Ok(entity) = world.get_entity_mut(entity) {
-        entity.despawn();
+        E::set_options(&mut collider, &self.options, self.material(key.1));
+        put(&mut collider, TerrainCollider { terrain, material: key.1 });
+        collider.id()
     }
 }
 
 /// The scale that gives a child of `entity` a scale of 1, exactly if there is one: an engine
-/// rebuilds a shape at any other scale, and an outline then forgets its neighbours.
+/// rebuilds a shape at any other scale, and ground then becomes a hollow polyline.
 fn inverse_scale(world: &World, entity: Entity) -> Vec2 {
     let scales: Vec<Vec2> = lineage(world, entity)
         .filter_map(|node| Some(node.get::<Transform>()?.scale.xy()))

@@ -1,9 +1,17 @@
 //! All that is asked of a physics engine.
 
+use bevy::ecs::query::QueryFilter;
 use bevy::prelude::*;
 
 use super::settings::MaterialPhysics;
 use super::shapes::ColliderShape;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum BodyKind {
+    Fixed,
+    Kinematic,
+    Dynamic,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Velocity {
@@ -36,21 +44,45 @@ impl Nudge {
     }
 }
 
+/// An entity that is handed to these functions may be despawned by an observer of any change to it.
 pub(super) trait Engine: Sized + Send + Sync + 'static {
+    /// What makes an entity a rigid body.
+    type Body: Component;
+    /// What takes a body out of the simulation.
+    type BodyDisabled: Component + Default;
+    /// What makes a collider a sensor.
+    type Sensor: Component;
+    /// What lists a body's colliders.
+    type Attached: RelationshipTarget;
     /// The engine's components that colliders take from their terrain.
     type Options: Clone + PartialEq + Send + Sync;
     /// What decides whether a body's collider meets a terrain.
     type Layers: Copy;
+    /// Matches the terrains that want to hear of their contacts.
+    type Listening: QueryFilter + 'static;
 
     /// World units in a metre.
     fn length_unit(world: &mut World) -> f32;
-    fn options(terrain: EntityRef) -> Self::Options;
+    /// `body` is the one that the terrain is or belongs to.
+    fn options(terrain: EntityRef, body: Option<EntityRef>) -> Self::Options;
+    /// Whether a terrain stops a body's collider.
     fn collides(options: &Self::Options, layers: Self::Layers) -> bool;
+    /// The density that the engine's components give a terrain with this area in the world.
+    fn density(terrain: EntityRef, area: f32) -> Option<f32>;
 
-    /// Whether the entity is a dynamic body, or `None` if it is no body at all.
-    fn is_dynamic(entity: EntityRef) -> Option<bool>;
+    /// `None` if the entity is no body.
+    fn kind(entity: EntityRef) -> Option<BodyKind>;
     fn make_dynamic(entity: &mut EntityWorldMut);
-    fn velocity(body: EntityRef) -> Velocity;
+    /// Tells the engine that a body is at `pose`, as its `Transform` says.
+    fn place(body: &mut EntityWorldMut, pose: Isometry2d);
+    /// Gives a new piece the `density` of its terrain, and the settings of the `body` that that was
+    /// part of.
+    fn bequeath(world: &mut World, body: Entity, density: Option<f32>, piece: Entity);
+    /// Where a body is, if its `Transform` only says where it is drawn.
+    fn true_pose(world: &World, body: Entity) -> Option<Isometry2d>;
+    /// The centre of mass at the last step, in the body's frame.
+    fn center_of_mass(world: &World, body: Entity) -> Vec2;
+    fn velocity(world: &World, body: Entity) -> Velocity;
     fn set_velocity(body: &mut EntityWorldMut, velocity: Velocity);
 
     /// Fixes a collider that belongs to no terrain's body at `pose`, or moves it there.
@@ -64,13 +96,51 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape);
 
     fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>>;
+    /// For x and y, 0 if the body is locked along that axis, and otherwise 1.
+    fn freedom(world: &World, body: Entity) -> Vec2;
+    /// The bodies that share a joint with this one.
+    fn jointed(world: &World, body: Entity) -> Vec<Entity>;
     fn nudge(world: &mut World, body: Entity, nudge: Nudge);
+
+    /// The pairs of colliders that touch, sensors included.
+    fn touching(world: &mut World) -> Vec<[Entity; 2]>;
+    /// Tells a terrain that it has begun or ceased to touch another entity. Each comes with its body.
+    fn report(world: &mut World, pair: [(Entity, Option<Entity>); 2], has_begun: bool);
+}
+
+/// Inserts a bundle, unless an observer of an earlier change has despawned the entity.
+pub(super) fn put(entity: &mut EntityWorldMut, bundle: impl Bundle) {
+    if !entity.is_despawned() {
+        entity.insert(bundle);
+    }
 }
 
 /// Makes a collider's component equal to its terrain's, present or not.
 pub(super) fn mirror<C: Component>(collider: &mut EntityWorldMut, component: Option<C>) {
     match component {
-        Some(component) => collider.insert(component),
-        None => collider.remove::<C>(),
-    };
+        Some(component) => put(collider, component),
+        None if collider.is_despawned() => {}
+        None => _ = collider.remove::<C>(),
+    }
+}
+
+/// The same for a marker, which an engine may act on each time that it is inserted.
+pub(super) fn mirror_marker<C: Component + Default>(entity: &mut EntityWorldMut, is_on: bool) {
+    if !entity.is_despawned() && entity.contains::<C>() != is_on {
+        mirror(entity, is_on.then(C::default));
+    }
+}
+
+/// Gives `to` a clone of the component, if `from` has it.
+pub(super) fn copy<C: Component + Clone>(world: &mut World, from: Entity, to: Entity) {
+    if let Some(component) = world.get::<C>(from).cloned() {
+        change(world, to, |to| put(to, component));
+    }
+}
+
+/// Changes an entity, if it still exists.
+pub(super) fn change(world: &mut World, entity: Entity, change: impl FnOnce(&mut EntityWorldMut)) {
+    if let Ok(mut entity) = world.get_entity_mut(entity) {
+        change(&mut entity);
+    }
 }

@@ -1,49 +1,56 @@
 //! How a terrain moves, and so how its pieces start to.
 
-use bevy::ecs::world::DeferredWorld;
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use terrain_core::Point;
+use terrain_core::{MaterialId, Point};
 
-use super::engine::{Engine, Velocity};
-use super::tracked::{Carrier, Tracked};
-use crate::piece::TerrainPiece;
+use super::TerrainPhysics;
+use super::engine::{Engine, Velocity, change, put};
 use crate::placement::Placement;
+use crate::terrain::Terrain;
 
-/// How a terrain moves. On a piece that is not a body yet, how its parent moved when it broke off.
-#[derive(Component, Clone, Copy, Default)]
-pub(super) struct Motion {
-    pub(super) velocity: Velocity,
-    /// The point that has this velocity, in the terrain's space, which its pieces share.
-    pub(super) at: Point,
-}
+/// On a dynamic terrain, the point of it that has the body's velocity. That is the centre of mass as
+/// of the last step, which an edit since then has moved, so a saved world needs it.
+#[derive(Component, Clone, Copy, Default, Reflect)]
+#[reflect(Component, Clone, Default)]
+#[type_path = "bevy_destructible::physics"]
+pub(super) struct Pivot(pub(super) DVec2);
 
-impl Motion {
-    pub(super) fn velocity_at(self, point: Point, placement: &Placement) -> Velocity {
-        let Velocity { linear, angular } = self.velocity;
-        let lever = placement.world_from_local.transform_vector2(DVec2::from(point - self.at));
-        Velocity { linear: linear + lever.as_vec2().perp() * angular, angular }
-    }
-
-    fn of<E: Engine>(world: &World, terrain: Entity) -> Option<Self> {
-        if let Some(&unreleased) = world.get::<Self>(terrain) {
-            return Some(unreleased);
-        }
-        let body = Carrier::of::<E>(world, terrain)?.body;
-        let center = || world.get_resource::<Tracked<E>>()?.terrains.get(&terrain)?.center_of_mass;
-        let origin = || {
-            let to_local = world.get::<GlobalTransform>(terrain)?.affine().inverse();
-            let origin =
-                to_local.transform_point3(world.get::<GlobalTransform>(body)?.translation());
-            origin.is_finite().then_some(origin.xy().into())
-        };
-        Some(Self { velocity: E::velocity(world.entity(body)), at: center().or_else(origin)? })
+impl Velocity {
+    /// That of the point of the same body which is at `lever` from the one that has this velocity.
+    pub(super) fn at(self, lever: DVec2) -> Self {
+        Self { linear: self.linear + lever.as_vec2().perp() * self.angular, ..self }
     }
 }
 
-/// By the next physics step the parent may be gone.
-pub(super) fn note_parent_motion<E: Engine>(add: On<Add, TerrainPiece>, mut world: DeferredWorld) {
-    let parent = world.get::<TerrainPiece>(add.entity).map(|piece| piece.parent);
-    let motion = parent.and_then(|parent| Motion::of::<E>(&world, parent)).unwrap_or_default();
-    world.commands().entity(add.entity).try_insert(motion);
+/// The centre of mass in the terrain's space, or `None` if it has no mass.
+pub(super) fn center_of_mass<E: Engine>(node: EntityRef, placement: &Placement) -> Option<Point> {
+    let (terrain, physics) = (node.get::<Terrain>()?, node.get::<TerrainPhysics>());
+    let usual = E::density(node, (terrain.area() * placement.area_scale()) as f32).unwrap_or(1.0);
+    let density = |material: MaterialId| match material.is_solid() {
+        true => f64::from(physics.and_then(|it| it.of(material).density).unwrap_or(usual)),
+        false => 0.0,
+    };
+    let origin = DVec2::from(terrain.edges().next()?.a);
+    let (mut mass, mut moment) = (0.0, DVec2::ZERO);
+    for edge in terrain.edges() {
+        let (a, b) = (DVec2::from(edge.a) - origin, DVec2::from(edge.b) - origin);
+        let weight = a.perp_dot(b) * (density(edge.left) - density(edge.right));
+        (mass, moment) = (mass + weight, moment + (a + b) * weight);
+    }
+    (mass > 0.0 && mass.is_finite()).then(|| (origin + moment / (3.0 * mass)).into())
+}
+
+/// Engines store the velocity of the centre of mass. When that moves within a spinning body, the
+/// velocity must change for the rest of the body to carry on as it was.
+pub(super) fn recenter<E: Engine>(world: &mut World, body: Entity, placement: &Placement) {
+    let center = world.get_entity(body).ok().and_then(|it| center_of_mass::<E>(it, placement));
+    let Some(new) = center.map(DVec2::from) else { return };
+    let old = world.get::<Pivot>(body).map_or(new, |pivot| pivot.0);
+    let velocity =
+        E::velocity(world, body).at(placement.world_from_local.transform_vector2(new - old));
+    change(world, body, |body| {
+        E::set_velocity(body, velocity);
+        put(body, Pivot(new));
+    });
 }

@@ -8,8 +8,8 @@ use terrain_core::MaterialId;
 /// Friction, restitution and density for the materials of the terrain that it is put on. Pieces
 /// inherit it.
 ///
-/// A material that is not named takes the engine's `Friction` and `Restitution` from the terrain's
-/// entity, or else the engine's defaults, and a density of 1. A value that is negative or not
+/// A material that is not named takes the engine's `Friction`, `Restitution` and density from the
+/// terrain's entity, or else the engine's defaults. A value that is negative or not
 /// finite, or a density of 0, is ignored with a warning.
 ///
 /// ```
@@ -29,13 +29,7 @@ pub struct TerrainPhysics {
 pub(super) struct MaterialPhysics {
     pub(super) friction: Option<f32>,
     pub(super) restitution: Option<f32>,
-    density: Option<f32>,
-}
-
-impl MaterialPhysics {
-    pub(super) fn density(self) -> f32 {
-        self.density.unwrap_or(1.0)
-    }
+    pub(super) density: Option<f32>,
 }
 
 impl TerrainPhysics {
@@ -108,8 +102,8 @@ pub struct TerrainPhysicsSettings {
     /// How explosions that carve a circle push bodies. By default they push pieces only.
     pub blast: BlastPush,
     /// Whether a dynamic body whose middle is inside ground is lifted to the nearest open air.
-    /// Collision layers are respected. On by default; turn it off if collision hooks let bodies
-    /// pass through ground.
+    /// Layers, sensors, locked axes and joints are respected. On by default; turn it off if
+    /// collision hooks let bodies pass through ground.
     pub lift_buried_bodies: bool,
 }
 

@@ -2,18 +2,42 @@
 
 use std::collections::BTreeMap;
 
+use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use terrain_core::{Bounds, MaterialId, Point, Tile};
+use terrain_core::{Bounds, MaterialId, Tile};
 
-use super::engine::Engine;
+use super::engine::{BodyKind, Engine};
 use super::settings::TerrainPhysics;
-use super::shapes::{ColliderShape, Frame, TileShapes};
+use super::shapes::{Build, ColliderShape, Frame, TileShapes};
+use crate::key::TerrainKey;
 use crate::placement::Placement;
+
+/// Marks a collider of a terrain. Look up either entity of a contact to trace it.
+///
+/// The colliders of a terrain that is a rigid body, or is part of one, are its children. Those of
+/// any other terrain are fixed entities of their own, which follow it and are despawned with it.
+/// One that is despawned comes back before the next step, and a clone or a loaded one is despawned.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[type_path = "bevy_destructible::physics::colliders"]
+pub struct TerrainCollider {
+    /// The terrain or piece that it belongs to.
+    #[entities]
+    pub terrain: Entity,
+    /// The one material that it covers.
+    #[reflect(ignore, clone, default = "ground")]
+    pub material: MaterialId,
+}
+
+fn ground() -> MaterialId {
+    MaterialId::GROUND
+}
 
 /// Every terrain that has colliders.
 #[derive(Resource)]
 pub(super) struct Tracked<E: Engine> {
-    pub(super) terrains: BTreeMap<Entity, Colliders<E>>,
+    pub(super) terrains: EntityHashMap<Colliders<E>>,
     /// Where colliders changed since the last physics step, in world space.
     pub(super) disturbed: Vec<Rect>,
     /// The box around all ground that there has been.
@@ -22,7 +46,7 @@ pub(super) struct Tracked<E: Engine> {
 
 impl<E: Engine> Default for Tracked<E> {
     fn default() -> Self {
-        Self { terrains: BTreeMap::new(), disturbed: Vec::new(), ground: Rect::EMPTY }
+        Self { terrains: default(), disturbed: Vec::new(), ground: Rect::EMPTY }
     }
 }
 
@@ -30,13 +54,16 @@ impl<E: Engine> Default for Tracked<E> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Carrier {
     pub(super) body: Entity,
-    pub(super) dynamic: bool,
+    pub(super) kind: BodyKind,
 }
 
 impl Carrier {
     pub(super) fn of<E: Engine>(world: &World, entity: Entity) -> Option<Self> {
-        lineage(world, entity)
-            .find_map(|node| Some(Self { body: node.id(), dynamic: E::is_dynamic(node)? }))
+        lineage(world, entity).find_map(|node| Some(Self { body: node.id(), kind: E::kind(node)? }))
+    }
+
+    pub(super) fn is_dynamic(self) -> bool {
+        self.kind == BodyKind::Dynamic
     }
 }
 
@@ -48,11 +75,13 @@ pub(super) fn lineage(world: &World, entity: Entity) -> impl Iterator<Item = Ent
 
 /// The colliders of one terrain.
 pub(super) struct Colliders<E: Engine> {
-    pub(super) placement: Placement,
+    pub(super) order: (TerrainKey, u64),
     pub(super) carrier: Option<Carrier>,
+    pub(super) build: Build,
     pub(super) options: E::Options,
-    /// In the terrain's space. `None` unless it is dynamic.
-    pub(super) center_of_mass: Option<Point>,
+    /// Of the materials that have none of their own.
+    pub(super) density: Option<f32>,
+
     pub(super) frame: Frame,
     pub(super) bounds: Option<Bounds>,
     pub(super) physics: TerrainPhysics,
@@ -63,13 +92,14 @@ pub(super) struct Colliders<E: Engine> {
 /// A terrain that should have colliders.
 pub(super) struct Surveyed {
     pub(super) entity: Entity,
+    pub(super) order: (TerrainKey, u64),
     pub(super) placement: Placement,
     pub(super) changed: bool,
 }
 
 impl<E: Engine> Colliders<E> {
     pub(super) fn is_dynamic(&self) -> bool {
-        self.carrier.is_some_and(|carrier| carrier.dynamic)
+        self.carrier.is_some_and(Carrier::is_dynamic)
     }
 
     pub(super) fn world_bounds(&self) -> Option<Rect> {

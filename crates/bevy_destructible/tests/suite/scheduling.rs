@@ -52,7 +52,7 @@ fn systems_after_the_edit_set_see_the_result_and_the_pieces() {
 
 /// The pairs of systems in `schedule` whose order is open although they share data, and of which
 /// at least one is ours.
-fn our_ambiguities(app: &mut App, schedule: impl ScheduleLabel) -> Vec<(String, String)> {
+pub fn our_ambiguities(app: &mut App, schedule: impl ScheduleLabel) -> Vec<(String, String)> {
     app.world_mut().schedule_scope(schedule, |world, schedule| {
         let settings = ScheduleBuildSettings { ambiguity_detection: LogLevel::Warn, ..default() };
         schedule.set_build_settings(settings).initialize(world).unwrap();

@@ -10,6 +10,7 @@ use spade::{Point2, Triangulation};
 use terrain_core::Point;
 
 use super::frame::Frame;
+use super::surface::Surface;
 use crate::triangles::{Triangles, triangulate};
 
 /// A strictly convex polygon with an area.
@@ -18,15 +19,45 @@ pub(in crate::physics) struct Part {
     pub(in crate::physics) centroid: Vec2,
     /// Counter-clockwise, relative to the centroid, which keeps them precise far from the origin.
     pub(in crate::physics) corners: Vec<Vec2>,
-    pub(in crate::physics) area: f32,
+    /// Points whose hull is the part less a skin along the surface, also relative to the centroid.
+    /// Shape casts meet this, which has no corner on the surface to catch on. Only ground has it.
+    pub(in crate::physics) core: Vec<Vec2>,
 }
 
-/// The parts of the area that `rings` wind around. The rings must not cross.
-pub(in crate::physics) fn parts(rings: &[Vec<Point>], frame: &Frame) -> Vec<Part> {
+/// The parts of the area that `rings` wind around. The rings must not cross. With a surface and a
+/// depth, they get cores.
+pub(super) fn parts(
+    rings: &[Vec<Point>],
+    frame: &Frame,
+    skin: Option<(&Surface, f64)>,
+) -> Vec<Part> {
     let Some((mesh, filled)) = triangulate(rings) else { return Vec::new() };
-    let stretched =
-        |polygon: Vec<Point>| polygon.into_iter().map(|corner| frame.stretched(corner)).collect();
-    merge(&mesh, &filled).into_iter().map(stretched).filter_map(Part::new).collect()
+    let part = |polygon: Vec<Point>| {
+        Part::new(polygon.into_iter().map(|corner| frame.stretched(corner)).collect(), skin)
+    };
+    merge(&mesh, &filled).into_iter().filter_map(part).collect()
+}
+
+/// Slides each corner that is on the surface down the polygon's inner edges. Neighbours slide theirs
+/// along the same edges, so no crack opens between them.
+fn core(polygon: &[DVec2], centroid: DVec2, surface: &Surface, depth: f64) -> Vec<Vec2> {
+    let mut core = Vec::new();
+    for (at, &corner) in polygon.iter().enumerate() {
+        let normals = surface.leaving(corner).chain(surface.arriving(corner));
+        let towards = |other: DVec2| {
+            let steepness = normals.clone().map(|normal| normal.dot(other - corner).abs());
+            let steepness = steepness.min_by(f64::total_cmp)?;
+            (steepness > 1e-3 * other.distance(corner))
+                .then(|| corner.lerp(other, (depth / steepness).min(0.5)))
+        };
+        let around = [at + polygon.len() - 1, at + 1].map(|at| polygon[at % polygon.len()]);
+        let before = core.len();
+        core.extend(around.into_iter().filter_map(towards));
+        if core.len() == before {
+            core.push(towards(centroid).unwrap_or(corner));
+        }
+    }
+    core.into_iter().map(|point| (point - centroid).as_vec2()).collect()
 }
 
 fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Vec<Point>> {
@@ -82,7 +113,7 @@ fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Vec<Point>> {
 
 impl Part {
     /// `None` if the polygon is too thin for `f32` to give it an area.
-    fn new(mut polygon: Vec<DVec2>) -> Option<Self> {
+    fn new(mut polygon: Vec<DVec2>, skin: Option<(&Surface, f64)>) -> Option<Self> {
         let first = polygon[0];
         let (mut doubled, mut moment) = (0.0, DVec2::ZERO);
         for pair in polygon[1..].windows(2) {
@@ -108,10 +139,9 @@ impl Part {
             corners.remove(at);
         }
         let area = (doubled.abs() * 0.5) as f32;
-        (corners.len() >= 3 && area.is_normal() && centroid.is_finite()).then_some(Self {
-            centroid,
-            corners,
-            area,
+        (corners.len() >= 3 && area.is_normal() && centroid.is_finite()).then(|| {
+            let core = |(surface, depth)| core(&polygon, centroid.as_dvec2(), surface, depth);
+            Self { centroid, corners, core: skin.map(core).unwrap_or_default() }
         })
     }
 }

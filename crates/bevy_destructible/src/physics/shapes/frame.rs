@@ -35,6 +35,12 @@ impl Frame {
         close(self.stretch.x_axis, other.x_axis) && close(self.stretch.y_axis, other.y_axis)
     }
 
+    /// About the least and the most by which it stretches any length.
+    pub(in crate::physics) fn scales(&self) -> DVec2 {
+        let most = self.stretch.x_axis.length().max(self.stretch.y_axis.length());
+        DVec2::new(self.stretch.determinant().abs() / most, most)
+    }
+
     pub(in crate::physics) fn transform(&self) -> Transform {
         let rotation = Quat::from_rotation_z(self.pose.rotation.as_radians());
         Transform::from_translation(self.pose.translation.extend(0.0)).with_rotation(rotation)

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_destructible::physics::TerrainCollider;
 use bevy_destructible::prelude::*;
 
-use super::{Engine, Lab, block, floor, on_each_engine};
+use super::{Engine, Lab, assert_near, block, floor, on_each_engine};
 
 on_each_engine!(
     sleeping_stack_falls_when_the_ground_under_it_is_carved,
@@ -23,10 +23,6 @@ on_each_engine!(
     contact_names_its_terrain_and_material,
     blast_pushes_with_falloff_and_ground_shields,
 );
-
-fn assert_near(found: f32, wanted: f32, tolerance: f32) {
-    assert!((found - wanted).abs() <= tolerance, "{found} is not within {tolerance} of {wanted}");
-}
 
 fn sleeping_stack_falls_when_the_ground_under_it_is_carved<E: Engine>() {
     let mut lab = Lab::<E>::new();
@@ -99,23 +95,41 @@ fn ball_rolls_across_tile_borders_as_on_one_collider<E: Engine>() {
 }
 
 fn fast_ball_does_not_pass_through_the_ground<E: Engine>() {
-    // The thinnest floor shows that the ball is stopped, and not just lifted out afterwards.
     for (thickness, radius, friction) in [(0.5, 2.0, 0.0), (8.0, 2.0, 0.5), (300.0, 0.5, 0.5)] {
-        let mut lab = Lab::<E>::new();
-        lab.settings().lift_buried_bodies = thickness > 1.0;
-        let ground = Terrain::from_brush(block(-9_000.0, -thickness, 9_000.0, 0.0)).unwrap();
-        lab.spawn((ground, E::friction(friction)));
-        let shots =
-            [(0.0, 0.0), (256.0, 0.0), (700.0, 3_000.0), (-512.0, -500.0), (-900.0, -9_000.0)];
-        let balls = shots.map(|(x, sideways)| {
-            let (ball, velocity) =
-                (lab.spawn_ball(x, 900.0, radius), Vec2::new(sideways, -20_000.0));
-            lab.insert(ball, (E::continuous(), E::friction(friction), E::moving(velocity, 0.0)));
-            ball
+        let [(lowest, last), (lowest_on_plain, _)] = [true, false].map(|is_terrain| {
+            let mut lab = Lab::<E>::new();
+            lab.settings().lift_buried_bodies = false;
+            let ground = if is_terrain {
+                lab.spawn(Terrain::from_brush(block(-9_000.0, -thickness, 9_000.0, 0.0)).unwrap())
+            } else {
+                let place = Transform::from_xyz(0.0, -thickness / 2.0, 0.0);
+                lab.spawn((E::fixed(), E::cuboid(Vec2::new(18_000.0, thickness)), place))
+            };
+            lab.insert(ground, E::friction(friction));
+            let shots =
+                [(0.0, 0.0), (256.0, 0.0), (700.0, 3_000.0), (-512.0, -500.0), (-900.0, -9_000.0)];
+            let balls = shots.map(|(x, sideways)| {
+                let (ball, velocity) =
+                    (lab.spawn_ball(x, 900.0, radius), Vec2::new(sideways, -20_000.0));
+                lab.insert(
+                    ball,
+                    (E::continuous(), E::friction(friction), E::moving(velocity, 0.0)),
+                );
+                ball
+            });
+            let mut lowest = [f32::MAX; 5];
+            for _ in 0..30 {
+                lab.run(1);
+                lowest = std::array::from_fn(|at| lowest[at].min(lab.position(balls[at]).y));
+            }
+            (lowest, balls.map(|ball| lab.position(ball).y))
         });
-        lab.run(30);
-        let heights = balls.map(|ball| lab.position(ball).y);
-        assert!(heights.iter().all(|y| (-2.0..200.0).contains(y)), "{thickness}: {heights:?}");
+        // On impact both engines let some of these balls dip under the surface of a plain box too.
+        let holds = |at: usize| {
+            let floor = if lowest_on_plain[at] < 0.0 { lowest_on_plain[at] - 0.01 } else { 0.0 };
+            (floor..=2.0).contains(&lowest[at]) && last[at] > 0.0
+        };
+        assert!((0..5).all(holds), "{thickness}: {lowest:?} {lowest_on_plain:?} {last:?}");
     }
 }
 

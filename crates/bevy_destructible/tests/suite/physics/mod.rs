@@ -1,12 +1,18 @@
 //! One suite of physics tests, run headless on each real engine that is enabled.
 
+mod differential;
 mod engines;
 mod ground;
+mod lifetimes;
+mod moving;
 mod pieces;
+#[cfg(all(feature = "render", feature = "serde"))]
+mod saving;
 
 use std::marker::PhantomData;
 use std::time::Duration;
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_destructible::physics::{TerrainCollider, TerrainPhysicsSettings};
@@ -39,14 +45,24 @@ struct Lab<E> {
 
 impl<E: Engine> Lab<E> {
     fn new() -> Self {
+        Self::with(100.0, |_| {})
+    }
+
+    /// With `unit` to the metre, and with whatever `prepare` adds.
+    fn with(unit: f32, prepare: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
         let step = Duration::from_secs_f32(STEP);
         app.add_plugins((MinimalPlugins, TransformPlugin, DestructiblePlugin::default()))
             .insert_resource(TimeUpdateStrategy::ManualDuration(step))
             .insert_resource(Time::<Fixed>::from_duration(step));
-        E::install(&mut app);
+        E::install(&mut app, unit);
+        prepare(&mut app);
         app.finish();
         app.cleanup();
+        // Waking threads costs more than such small steps do.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
         app.update();
         Self { app, engine: PhantomData }
     }
@@ -124,4 +140,42 @@ fn block(left: f32, bottom: f32, right: f32, top: f32) -> Brush {
 /// Solid below y = 0.
 fn floor() -> Terrain {
     Terrain::from_brush(block(-700.0, -600.0, 700.0, 0.0)).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: f32, wanted: f32, tolerance: f32) {
+    assert!((found - wanted).abs() <= tolerance, "{found} is not within {tolerance} of {wanted}");
+}
+
+/// Splits off whatever is not held by the ground around `anchor`.
+fn splitting(mut terrain: Terrain, anchor: Option<Vec2>) -> Terrain {
+    let mut rules = PieceRules::default();
+    rules.loose = LoosePieces::Split;
+    rules.anchors.extend(anchor.map(|at| PieceAnchor::Region(Bounds::new(at, at).grown(1.0))));
+    terrain.set_piece_rules(rules).unwrap();
+    terrain
+}
+
+/// A floor with a post at x = 0 that holds up `load`.
+fn post_with(load: Brush) -> Terrain {
+    let mut terrain = floor();
+    for brush in [block(-5.0, 0.0, 5.0, 100.0), load] {
+        terrain.edit(&Edit::add(brush, MaterialId::GROUND)).unwrap();
+    }
+    splitting(terrain, None)
+}
+
+fn cut_the_post() -> Edit {
+    Edit::carve(block(-6.0, 0.0, 6.0, 100.0))
+}
+
+fn calm<E: Engine>() -> Lab<E> {
+    let mut lab = Lab::<E>::new();
+    lab.settings().blast.strength = 0.0;
+    lab
+}
+
+fn only_piece<E: Engine>(lab: &mut Lab<E>) -> Entity {
+    let [piece] = lab.all::<TerrainPiece>()[..] else { panic!("expected one piece") };
+    piece
 }

@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use bevy_destructible::physics::{PieceRemoved, RemovalCause};
 use bevy_destructible::prelude::*;
 
-use super::{Engine, GRAVITY, Lab, STEP, block, floor, on_each_engine};
+use super::{
+    Engine, GRAVITY, Lab, STEP, assert_near, block, calm, cut_the_post, on_each_engine, only_piece,
+    post_with, splitting,
+};
 
 on_each_engine!(
     piece_has_the_mass_of_its_materials_and_lands,
@@ -16,40 +19,14 @@ on_each_engine!(
     piece_of_a_placed_terrain_falls_without_changing_shape,
     pieces_are_bounded_in_size_number_and_place,
     rubble_survives_being_blown_apart_again_and_again,
+    pile_of_a_hundred_pieces_sleeps,
+    equal_pieces_are_culled_in_the_order_of_their_keys,
+    failed_explosion_pushes_nothing,
+    joint_to_a_new_piece_holds,
+    pieces_take_the_settings_of_their_body,
+    piece_that_the_game_freezes_stays_put,
+    every_shape_rests_on_a_piece,
 );
-
-/// Splits off whatever is not held by the ground around `anchor`.
-fn splitting(mut terrain: Terrain, anchor: Option<Vec2>) -> Terrain {
-    let mut rules = PieceRules::default();
-    rules.loose = LoosePieces::Split;
-    rules.anchors.extend(anchor.map(|at| PieceAnchor::Region(Bounds::new(at, at).grown(1.0))));
-    terrain.set_piece_rules(rules).unwrap();
-    terrain
-}
-
-/// A floor with a post at x = 0 that holds up `load`.
-fn post_with(load: Brush) -> Terrain {
-    let mut terrain = floor();
-    for brush in [block(-5.0, 0.0, 5.0, 100.0), load] {
-        terrain.edit(&Edit::add(brush, MaterialId::GROUND)).unwrap();
-    }
-    splitting(terrain, None)
-}
-
-fn cut_the_post() -> Edit {
-    Edit::carve(block(-6.0, 0.0, 6.0, 100.0))
-}
-
-fn calm<E: Engine>() -> Lab<E> {
-    let mut lab = Lab::<E>::new();
-    lab.settings().blast.strength = 0.0;
-    lab
-}
-
-fn only_piece<E: Engine>(lab: &mut Lab<E>) -> Entity {
-    let [piece] = lab.all::<TerrainPiece>()[..] else { panic!("expected one piece") };
-    piece
-}
 
 fn piece_has_the_mass_of_its_materials_and_lands<E: Engine>() {
     let mut lab = calm::<E>();
@@ -148,10 +125,7 @@ fn piece_keeps_the_velocity_of_its_spinning_parent<E: Engine>() {
     let [(rest, spin), (flung, piece_spin)] = [bar, piece].map(|body| lab.velocity(body));
     assert!((spin - 0.5).abs() < 1e-3 && (piece_spin - 0.5).abs() < 1e-3);
     let expected = (centers[1].1 - centers[0].1).perp() * 0.5;
-    assert!(
-        (flung + Vec2::Y * GRAVITY * STEP - rest).distance(expected) < 1.0,
-        "{flung} {rest} {expected}"
-    );
+    assert!((flung - rest).distance(expected) < 1.0, "{flung} {rest} {expected}");
     assert!(rest.distance(Vec2::new(30.0, -16.0)) < 1.5, "{rest}");
 }
 
@@ -269,5 +243,155 @@ fn rubble_survives_being_blown_apart_again_and_again<E: Engine>() {
     for body in pieces.into_iter().chain(crates) {
         let center = E::mass(lab.world(), body).1;
         assert!(center.x.abs() < 300.0 && (0.0..330.0).contains(&center.y), "{center}");
+    }
+}
+
+fn pile_of_a_hundred_pieces_sleeps<E: Engine>() {
+    for seed in crate::fixture::seeds(1) {
+        let mut rng = fastrand::Rng::with_seed(seed + 2);
+        let mut lab = calm::<E>();
+        let mut pit = Terrain::from_brush(block(-300.0, -100.0, 300.0, 600.0)).unwrap();
+        pit.edit(&Edit::carve(Brush::capsule([0.0, 230.0], [0.0, 900.0], 230.0))).unwrap();
+        lab.spawn(pit);
+        // Bitten lumps of many sizes, all threaded on a frame that is then cut away.
+        let (mut rack, frame) = (Terrain::default(), MaterialId(2));
+        for (column, row) in (0..100).map(|at| ((at % 10) as f32, (at / 10) as f32)) {
+            let middle = Vec2::new(column * 40.0 - 180.0, row * 40.0 + 130.0);
+            let size = Vec2::new(rng.f32(), rng.f32()) * 14.0 + 12.0;
+            let lump = Brush::rectangle(middle, size, rng.f32() * 3.0);
+            rack.edit(&Edit::add(lump, MaterialId::GROUND)).unwrap();
+            let bite = middle + Vec2::from_angle(rng.f32() * 6.3) * 14.0;
+            rack.edit(&Edit::carve(Brush::circle(bite, 7.0))).unwrap();
+        }
+        rack.edit(&Edit::add(block(-205.0, 100.0, 205.0, 900.0), frame)).unwrap();
+        let rack = lab.spawn(splitting(rack, Some(Vec2::new(0.0, 890.0))));
+        lab.explode(
+            Explosion::from(Edit::carve(block(-300.0, 0.0, 300.0, 1000.0))).only([frame]).on(rack),
+        );
+        let pieces = lab.all::<TerrainPiece>();
+        assert!(pieces.len() >= 100, "{}", pieces.len());
+        let awake = |lab: &Lab<E>| pieces.iter().filter(|&&piece| !lab.is_asleep(piece)).count();
+        let seconds = (1..=20).find(|_| {
+            lab.run(60);
+            awake(&lab) == 0
+        });
+        println!("asleep after {seconds:?} seconds");
+        assert_eq!(awake(&lab), 0);
+        assert!(
+            pieces.iter().all(|&piece| (0.0..300.0).contains(&E::mass(lab.world(), piece).1.y))
+        );
+    }
+}
+
+fn equal_pieces_are_culled_in_the_order_of_their_keys<E: Engine>() {
+    for keys in [[1, 2, 3], [2, 3, 1], [3, 1, 2]] {
+        let mut lab = calm::<E>();
+        lab.settings().max_pieces = 1;
+        let posts = keys.map(|key| {
+            lab.spawn((post_with(block(-50.0, 100.0, 50.0, 120.0)), TerrainKey::new(key)))
+        });
+        lab.explode(cut_the_post());
+        let piece = only_piece(&mut lab);
+        let first = posts[keys.iter().position(|&key| key == 1).unwrap()];
+        assert_eq!(lab.world().get::<TerrainPiece>(piece).unwrap().parent, first);
+    }
+}
+
+fn failed_explosion_pushes_nothing<E: Engine>() {
+    let mut lab = Lab::<E>::new();
+    lab.spawn((post_with(block(-50.0, 100.0, 50.0, 120.0)), E::weightless()));
+    lab.explode(cut_the_post());
+    let piece = only_piece(&mut lab);
+    let beside = Explosion::new(Vec2::new(-60.0, 110.0), 30.0);
+    lab.explode(beside.clone().with_power(f32::NAN));
+    assert!(!lab.world().resource::<Messages<ExplosionFailed>>().is_empty());
+    assert_eq!(lab.velocity(piece).0, Vec2::ZERO);
+    lab.explode(beside);
+    assert!(lab.velocity(piece).0.x > 10.0);
+}
+
+fn joint_to_a_new_piece_holds<E: Engine>() {
+    const MIDDLE: Vec2 = Vec2::new(0.0, 110.0);
+    for is_by_observer in [false, true] {
+        let mut lab = calm::<E>();
+        lab.spawn(post_with(block(-50.0, 100.0, 50.0, 120.0)));
+        let hook = lab.spawn((E::fixed(), Transform::from_translation(MIDDLE.extend(0.0))));
+        let hang =
+            move |world: &mut World, piece| E::pin(world, (hook, Vec2::ZERO), (piece, MIDDLE));
+        if is_by_observer {
+            lab.app.add_observer(move |add: On<Add, TerrainPiece>, mut commands: Commands| {
+                let piece = add.entity;
+                commands.queue(move |world: &mut World| hang(world, piece));
+            });
+        }
+        lab.world().write_message(Explosion::from(cut_the_post()));
+        lab.run(1);
+        let piece = only_piece(&mut lab);
+        if !is_by_observer {
+            hang(lab.world(), piece);
+        }
+        lab.run(60);
+        assert!(E::mass(lab.world(), piece).1.distance(MIDDLE) < 0.5);
+    }
+}
+
+fn pieces_take_the_settings_of_their_body<E: Engine>() {
+    for is_carried in [false, true] {
+        let mut lab = calm::<E>();
+        let settings = (E::weightless(), E::damped(1.0), E::continuous());
+        let body = lab.spawn((
+            E::dynamic(),
+            Transform::IDENTITY,
+            settings,
+            E::moving(Vec2::Y * 100.0, 0.0),
+        ));
+        let bar = splitting(Terrain::from_brush(block(0.0, -50.0, 200.0, 50.0)).unwrap(), None);
+        if is_carried {
+            lab.spawn((bar, E::density(3.0), ChildOf(body)));
+        } else {
+            lab.insert(body, (bar, E::density(3.0)));
+        }
+        lab.run(2);
+        assert_near(E::mass(lab.world(), body).0, 60_000.0, 1.0);
+        lab.explode(Edit::carve(block(150.0, -500.0, 160.0, 500.0)));
+        let piece = only_piece(&mut lab);
+        lab.run(40);
+        assert_near(E::mass(lab.world(), piece).0, 12_000.0, 1.0);
+        assert_near(lab.velocity(piece).0.distance(lab.velocity(body).0), 0.0, 0.1);
+        assert_near(lab.velocity(piece).0.y, 49.0, 1.5);
+        assert!(E::is_continuous(lab.world(), piece));
+    }
+}
+
+fn piece_that_the_game_freezes_stays_put<E: Engine>() {
+    let mut lab = calm::<E>();
+    lab.app.add_observer(|add: On<Add, TerrainPiece>, mut commands: Commands| {
+        commands.entity(add.entity).insert(E::kinematic());
+    });
+    let root = lab.spawn(Transform::from_scale(Vec3::splat(2.0)));
+    let bar = splitting(Terrain::from_brush(block(0.0, -50.0, 200.0, 50.0)).unwrap(), None);
+    lab.spawn((bar, E::kinematic(), E::moving(Vec2::Y * 100.0, 0.0), ChildOf(root)));
+    lab.explode(Edit::carve(block(300.0, -500.0, 320.0, 500.0)));
+    let piece = only_piece(&mut lab);
+    lab.run(2);
+    assert_eq!(lab.velocity(piece).0, Vec2::ZERO);
+    assert_eq!(lab.world().get(piece), Some(&ChildOf(root)));
+}
+
+fn every_shape_rests_on_a_piece<E: Engine>() {
+    let mut lab = calm::<E>();
+    lab.settings().lift_buried_bodies = false;
+    lab.spawn(post_with(block(-600.0, 100.0, 600.0, 120.0)));
+    lab.explode(cut_the_post());
+    lab.run(60);
+    let shapes = super::differential::shapes::<E>(10.0).into_iter().zip(0..);
+    let spawn = |((name, shape, scale), at): ((_, _, Vec2), u8)| {
+        let place = Transform::from_xyz(f32::from(at) * 64.0 - 512.0, 35.0, 0.0);
+        (name, lab.spawn((E::dynamic(), shape, place.with_scale(scale.extend(1.0)))))
+    };
+    let bodies: Vec<_> = shapes.map(spawn).collect();
+    lab.run(60);
+    for (name, body) in bodies {
+        assert!((lab.position(body).y - 30.0).abs() < 1.0, "{name}: {}", lab.position(body));
     }
 }

@@ -1,26 +1,34 @@
 //! The last step, for Avian.
 
-#[path = "parry.rs"]
+mod clones;
+mod easing;
+#[path = "../parry/mod.rs"]
 mod shapes;
+mod stand_ins;
+mod warm_start;
 
 use avian2d::dynamics::solver::islands::WakeBody;
+use avian2d::dynamics::solver::joint_graph::JointGraph;
 use avian2d::parry;
 use avian2d::prelude::*;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
-use crate::physics::colliders::TerrainCollider;
-use crate::physics::engine::{BodyPart, Engine, Nudge, Velocity, mirror};
+use crate::physics::engine::{
+    BodyKind, BodyPart, Engine, Nudge, Velocity, change, copy, mirror, mirror_marker, put,
+};
 use crate::physics::settings::MaterialPhysics;
 use crate::physics::shapes::ColliderShape;
-use crate::physics::wiring;
-use crate::physics::wiring::TerrainPhysicsSystems;
+use crate::physics::tracked::TerrainCollider;
+use crate::physics::wiring::{self, TerrainPhysicsSystems};
 use crate::piece::InheritOnPieces;
 
 /// Gives every terrain colliders for Avian, and makes pieces fall. Add Avian's `PhysicsPlugins` too.
 ///
 /// Colliders take these components from their terrain, and pieces inherit them: `CollisionLayers`,
-/// `Friction`, `Restitution`, `CollisionMargin`, `CollisionEventsEnabled`, `ActiveCollisionHooks`.
+/// `Friction`, `Restitution`, `CollisionMargin`, `CollisionEventsEnabled`, `ActiveCollisionHooks`,
+/// `Sensor`, `ColliderDisabled`, `ColliderDensity`. Pieces also take their body's damping, gravity
+/// scale, speed limits, dominance, continuous collision detection, sleep settings and interpolation.
 #[derive(Clone, Debug)]
 pub struct TerrainAvianPlugin {
     schedule: InternedScheduleLabel,
@@ -49,8 +57,18 @@ impl Plugin for TerrainAvianPlugin {
             TerrainPhysicsSystems::Bodies
                 .after(PhysicsSystems::Prepare)
                 .before(PhysicsSystems::StepSimulation),
+            TerrainPhysicsSystems::Contacts
+                .after(PhysicsSystems::Writeback)
+                .before(PhysicsSystems::Last),
         );
+        let unscale = unscale.after(PhysicsSystems::Prepare).before(TerrainPhysicsSystems::Bodies);
+        easing::build::<Avian>(app);
+        stand_ins::build(app);
+        warm_start::build(app);
         app.configure_sets(self.schedule, sets)
+            .add_systems(self.schedule, unscale)
+            .inherit_on_pieces::<Sensor>()
+            .inherit_on_pieces::<ColliderDisabled>()
             .inherit_on_pieces::<CollisionLayers>()
             .inherit_on_pieces::<Friction>()
             .inherit_on_pieces::<Restitution>()
@@ -70,17 +88,25 @@ struct Options {
     margin: Option<CollisionMargin>,
     events: bool,
     hooks: Option<ActiveCollisionHooks>,
+    is_sensor: bool,
+    is_disabled: bool,
+    is_body_disabled: bool,
 }
 
 impl Engine for Avian {
+    type Body = RigidBody;
+    type BodyDisabled = RigidBodyDisabled;
+    type Sensor = Sensor;
+    type Attached = RigidBodyColliders;
     type Options = Options;
     type Layers = CollisionLayers;
+    type Listening = Or<(With<CollisionEventsEnabled>, With<CollidingEntities>)>;
 
     fn length_unit(world: &mut World) -> f32 {
         world.get_resource::<PhysicsLengthUnit>().map_or(1.0, |unit| unit.0)
     }
 
-    fn options(terrain: EntityRef) -> Options {
+    fn options(terrain: EntityRef, body: Option<EntityRef>) -> Options {
         Options {
             layers: terrain.get().copied().unwrap_or_default(),
             friction: terrain.get().copied(),
@@ -88,38 +114,85 @@ impl Engine for Avian {
             margin: terrain.get().copied(),
             events: terrain.contains::<CollisionEventsEnabled>(),
             hooks: terrain.get().copied(),
+            is_sensor: terrain.contains::<Sensor>(),
+            is_disabled: terrain.contains::<ColliderDisabled>(),
+            is_body_disabled: body.unwrap_or(terrain).contains::<RigidBodyDisabled>(),
         }
     }
 
     fn collides(options: &Options, layers: CollisionLayers) -> bool {
-        options.layers.interacts_with(layers)
+        !(options.is_sensor || options.is_disabled || options.is_body_disabled)
+            && options.layers.interacts_with(layers)
     }
 
-    fn is_dynamic(entity: EntityRef) -> Option<bool> {
-        entity.get::<RigidBody>().map(RigidBody::is_dynamic)
+    fn density(terrain: EntityRef, _: f32) -> Option<f32> {
+        terrain.get::<ColliderDensity>().map(|density| density.0)
+    }
+
+    fn kind(entity: EntityRef) -> Option<BodyKind> {
+        entity.get::<RigidBody>().map(|body| match body {
+            RigidBody::Dynamic => BodyKind::Dynamic,
+            RigidBody::Kinematic => BodyKind::Kinematic,
+            RigidBody::Static => BodyKind::Fixed,
+        })
     }
 
     fn make_dynamic(entity: &mut EntityWorldMut) {
-        entity.insert(RigidBody::Dynamic);
+        put(entity, RigidBody::Dynamic);
     }
 
-    fn velocity(body: EntityRef) -> Velocity {
+    fn place(body: &mut EntityWorldMut, pose: Isometry2d) {
+        // Avian ignores a `Transform` that turns by less than a tenth of a degree, and can be told
+        // to ignore all.
+        let Rot2 { cos, sin } = pose.rotation;
+        put(body, (Position(pose.translation), Rotation { cos, sin }));
+    }
+
+    fn bequeath(world: &mut World, body: Entity, density: Option<f32>, piece: Entity) {
+        let settings: [fn(&mut World, Entity, Entity); _] = [
+            copy::<LinearDamping>,
+            copy::<AngularDamping>,
+            copy::<GravityScale>,
+            copy::<MaxLinearSpeed>,
+            copy::<MaxAngularSpeed>,
+            copy::<Dominance>,
+            copy::<SweptCcd>,
+            copy::<SpeculativeMargin>,
+            copy::<SleepThreshold>,
+            copy::<SleepingDisabled>,
+        ];
+        for copy in settings.iter().chain(easing::SETTINGS) {
+            copy(world, body, piece);
+        }
+        if let Some(density) = density {
+            change(world, piece, |piece| put(piece, ColliderDensity(density)));
+        }
+    }
+
+    fn true_pose(world: &World, body: Entity) -> Option<Isometry2d> {
+        easing::true_pose(world.get_entity(body).ok()?)
+    }
+
+    fn center_of_mass(world: &World, body: Entity) -> Vec2 {
+        world.get::<ComputedCenterOfMass>(body).map_or(Vec2::ZERO, |center| center.0)
+    }
+
+    fn velocity(world: &World, body: Entity) -> Velocity {
         Velocity {
-            linear: body.get::<LinearVelocity>().map_or(Vec2::ZERO, |linear| linear.0),
-            angular: body.get::<AngularVelocity>().map_or(0.0, |angular| angular.0),
+            linear: world.get::<LinearVelocity>(body).map_or(Vec2::ZERO, |linear| linear.0),
+            angular: world.get::<AngularVelocity>(body).map_or(0.0, |angular| angular.0),
         }
     }
 
     fn set_velocity(body: &mut EntityWorldMut, velocity: Velocity) {
-        body.insert((LinearVelocity(velocity.linear), AngularVelocity(velocity.angular)));
+        put(body, (LinearVelocity(velocity.linear), AngularVelocity(velocity.angular)));
     }
 
     fn fix(collider: &mut EntityWorldMut, pose: Isometry2d) {
-        // Avian ignores a `Transform` that turns by less than a tenth of a degree.
-        let Rot2 { cos, sin } = pose.rotation;
-        collider
-            .insert((Position(pose.translation), Rotation { cos, sin }))
-            .insert_if_new(RigidBody::Static);
+        Self::place(collider, pose);
+        if !collider.is_despawned() {
+            collider.insert_if_new(RigidBody::Static);
+        }
     }
 
     fn set_options(collider: &mut EntityWorldMut, options: &Options, material: MaterialPhysics) {
@@ -134,12 +207,18 @@ impl Engine for Avian {
             coefficient,
             ..options.restitution.unwrap_or_default()
         });
-        collider.insert((options.layers, ColliderDensity(material.density())));
+        let density = ColliderDensity(material.density.unwrap_or(1.0));
+        put(collider, (options.layers, density, clones::Unshared));
         mirror(collider, friction.or(options.friction));
         mirror(collider, restitution.or(options.restitution));
         mirror(collider, options.margin);
         mirror(collider, options.events.then_some(CollisionEventsEnabled));
         mirror(collider, options.hooks);
+        mirror_marker::<Sensor>(collider, options.is_sensor);
+        mirror_marker::<ColliderDisabled>(collider, options.is_disabled);
+        if !collider.is_despawned() && collider.contains::<RigidBody>() {
+            mirror_marker::<RigidBodyDisabled>(collider, options.is_body_disabled);
+        }
     }
 
     fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape) {
@@ -152,6 +231,16 @@ impl Engine for Avian {
 
     fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>> {
         world.run_system_cached_with(body_parts, include_sleeping).unwrap_or_default()
+    }
+
+    fn freedom(world: &World, body: Entity) -> Vec2 {
+        let locks = world.get::<LockedAxes>(body).copied().unwrap_or_default();
+        BVec2::new(!locks.is_translation_x_locked(), !locks.is_translation_y_locked()).into()
+    }
+
+    fn jointed(world: &World, body: Entity) -> Vec<Entity> {
+        let graph = world.get_resource::<JointGraph>();
+        graph.into_iter().flat_map(|graph| graph.bodies_attached_to(body)).collect()
     }
 
     fn nudge(world: &mut World, body: Entity, nudge: Nudge) {
@@ -169,6 +258,32 @@ impl Engine for Avian {
         if let Some(mut velocity) = body.get_mut::<LinearVelocity>() {
             velocity.0 = nudge.applied_to(velocity.0);
         }
+    }
+
+    fn touching(world: &mut World) -> Vec<[Entity; 2]> {
+        let Some(graph) = world.get_resource::<ContactGraph>() else { return Vec::new() };
+        let pairs = graph.iter_active_touching().chain(graph.iter_sleeping_touching());
+        pairs.map(|pair| [pair.collider1, pair.collider2]).collect()
+    }
+
+    fn report(world: &mut World, pair: [(Entity, Option<Entity>); 2], has_begun: bool) {
+        let [(collider1, body1), (collider2, body2)] = pair;
+        if let Some(mut colliding) = world.get_mut::<CollidingEntities>(collider1) {
+            _ = if has_begun { colliding.insert(collider2) } else { colliding.remove(&collider2) };
+        }
+        match world.get::<CollisionEventsEnabled>(collider1).map(|_| has_begun) {
+            Some(true) => world.trigger(CollisionStart { collider1, collider2, body1, body2 }),
+            Some(false) => world.trigger(CollisionEnd { collider1, collider2, body1, body2 }),
+            None => {}
+        }
+        world.flush();
+    }
+}
+
+/// Not every scale has an exact inverse, and Avian turns ground at any scale but 1 into a polyline.
+fn unscale(mut colliders: Query<&mut Collider, (With<TerrainCollider>, With<ChildOf>)>) {
+    for mut collider in &mut colliders {
+        collider.bypass_change_detection().set_scale(Vec2::ONE, 0);
     }
 }
 
