@@ -3,7 +3,6 @@
 
 #[path = "../tests/scenes/mod.rs"]
 mod scenes;
-#[expect(dead_code, reason = "only the built-in workloads are used here")]
 #[path = "peers/workload.rs"]
 mod workload;
 
@@ -17,12 +16,7 @@ use workload::Workload;
 static HEAP: Cap<System> = Cap::new(System, usize::MAX);
 
 fn main() {
-    for workload in [
-        Workload::hills(),
-        Workload::caves("caves", 4096, 2048),
-        Workload::drill(),
-        Workload::world(),
-    ] {
+    for workload in Workload::NAMES.map(Workload::named) {
         let edits: Vec<_> = workload
             .cuts
             .iter()

@@ -190,21 +190,16 @@ fn main() {
         std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let with_peers = arguments.extract_if(.., |argument| argument == "ours").count() == 0;
     if arguments.is_empty() {
-        arguments = ["hills", "caves", "drill", "world", "jagged"].map(String::from).into();
+        arguments = Workload::NAMES.map(String::from).into();
     }
     for argument in &arguments {
         match argument.as_str() {
-            "hills" => run(&Workload::hills(), with_peers),
-            "caves" => run(&Workload::caves("caves", 4096, 2048), with_peers),
-            "drill" => run(&Workload::drill(), with_peers),
-            "world" => run(&Workload::world(), with_peers),
-            "jagged" => run(&Workload::jagged(), with_peers),
             "tenfold" => {
                 let workload = Workload::caves("tenfold", 64_000, 32_768);
                 println!("tenfold: {} vertices", workload.vertices());
                 compare_building(&workload);
             }
-            path => run(&Workload::read(path), with_peers),
+            name => run(&Workload::named(name), with_peers),
         }
     }
 }

@@ -20,7 +20,26 @@ pub struct Workload {
 }
 
 impl Workload {
-    pub fn hills() -> Self {
+    pub const NAMES: [&str; 9] =
+        ["hills", "caves", "drill", "world", "stars", "jagged", "capsules", "boxes", "bullets"];
+
+    /// One of [`Self::NAMES`], or else the path of a replay case.
+    pub fn named(name: &str) -> Self {
+        match name {
+            "hills" => Self::hills(),
+            "caves" => Self::caves(name, 4096, 2048),
+            "drill" => Self::drill(),
+            "world" => Self::caves(name, 20_480, 10_240),
+            "stars" => Self::stars(),
+            "jagged" => Self::jagged(),
+            "capsules" => Self::capsules(),
+            "boxes" => Self::boxes(),
+            "bullets" => Self::bullets(),
+            path => Self::read(path),
+        }
+    }
+
+    fn hills() -> Self {
         let density = |x, y: f64| 4.0 - y / 128.0 + noise(x, y, 300.0) + 0.1 * noise(x, y, 40.0);
         Self::bombarded("hills", trace(4096, 1024, density), 300)
     }
@@ -30,13 +49,9 @@ impl Workload {
         Self::bombarded(name, trace(width, height, density), 1000)
     }
 
-    pub fn world() -> Self {
-        Self::caves("world", 20_480, 10_240)
-    }
-
     /// The caves, with each blast dented into a star of 16 points.
-    pub fn jagged() -> Self {
-        let mut workload = Self::caves("jagged", 4096, 2048);
+    fn stars() -> Self {
+        let mut workload = Self::caves("stars", 4096, 2048);
         for cut in &mut workload.cuts {
             let center = [0, 1].map(|axis| cut[0][axis].midpoint(cut[16][axis]));
             for point in cut.iter_mut().step_by(2) {
@@ -46,8 +61,54 @@ impl Workload {
         workload
     }
 
+    /// 32-sided blasts of radius 16 to 64, each corner pulled in by up to 40%.
+    fn jagged() -> Self {
+        Self::scattered("jagged", 1000, |dice| {
+            let ring = regular([0.0; 2], dice.between(16.0, 64.0), 32);
+            let pull = |[x, y]: [f64; 2]| {
+                let share = dice.between(0.6, 1.0);
+                [share * x, share * y]
+            };
+            ring.into_iter().map(pull).collect()
+        })
+    }
+
+    /// Strokes 10 to 80 long, of radius 6 to 16, with 12 sides at each end.
+    fn capsules() -> Self {
+        Self::scattered("capsules", 1000, |dice| {
+            let (radius, half) = (dice.between(6.0, 16.0), dice.between(5.0, 40.0));
+            let end = &regular([0.0, half], radius, 24)[..13];
+            end.iter().copied().chain(end.iter().map(|&[x, y]| [-x, -y])).collect()
+        })
+    }
+
+    /// Planks 30 to 160 long and 4 to 30 thick.
+    fn boxes() -> Self {
+        Self::scattered("boxes", 1000, |dice| {
+            let (x, y) = (dice.between(15.0, 80.0), dice.between(2.0, 15.0));
+            vec![[-x, -y], [x, -y], [x, y], [-x, y]]
+        })
+    }
+
+    /// 12-sided chips of radius 1.5 to 4.
+    fn bullets() -> Self {
+        Self::scattered("bullets", 30_000, |dice| regular([0.0; 2], dice.between(1.5, 4.0), 12))
+    }
+
+    /// Cuts of one shape at any angle, each centred on the untouched caves' outline.
+    fn scattered(name: &str, count: usize, shape: impl Fn(&mut Dice) -> Ring) -> Self {
+        let caves = Self::caves(name, 4096, 2048);
+        let (outline, dice) = (caves.map.concat(), &mut Dice(1));
+        let cut = |_| {
+            let (at, (sin, cos)) = (dice.pick(&outline), dice.between(0.0, TAU).sin_cos());
+            let place = |[x, y]: [f64; 2]| [at[0] + x * cos - y * sin, at[1] + x * sin + y * cos];
+            shape(dice).into_iter().map(place).collect()
+        };
+        Self { cuts: (0..count).map(cut).collect(), ..caves }
+    }
+
     /// 16-sided cuts of radius 8, two units apart along a path that wanders through the caves.
-    pub fn drill() -> Self {
+    fn drill() -> Self {
         let (dice, mut heading, mut at) = (&mut Dice(2), 0.0_f64, [2048.0, 1024.0]);
         let bounce =
             |value: f64, size: f64| size - (value.rem_euclid(2.0 * size) - size).abs() + MARGIN;
@@ -69,7 +130,7 @@ impl Workload {
     }
 
     /// A replay case whose edits each carve one ring.
-    pub fn read(path: &str) -> Self {
+    fn read(path: &str) -> Self {
         #[derive(Deserialize)]
         struct Case {
             name: String,
