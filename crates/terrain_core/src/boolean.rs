@@ -7,7 +7,7 @@ use crate::values::{Error, MaterialId, Polygon, Surface};
 /// What is inside `subject` and outside `clip`.
 ///
 /// This, [`union`] and [`intersection`] round to the default grid of 1/256. For another step, make
-/// the same edits to a [`Terrain::with_step`].
+/// the same edits to a [`Terrain::with_scale`].
 ///
 /// ```
 /// use terrain_core::{Brush, difference};

@@ -37,6 +37,7 @@ pub use edit::{Action, Brush, Edit, LoosePieces, PieceAnchor, PieceRules};
 pub use level::{
     Generator, Level, LevelError, LevelSettings, LevelWarning, MaterialColor, Pixels, Solid,
 };
+pub use limits::{Cost, Limits};
 pub use query::{Character, Hit, Movement, TerrainGroup};
 #[doc(hidden)]
 pub use terrain::Origin;

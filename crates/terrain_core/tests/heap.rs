@@ -7,7 +7,7 @@ use std::alloc::System;
 
 use cap::Cap;
 use scenes::{Dice, Mayhem, star};
-use terrain_core::{Bounds, Brush, Edit, Error, Terrain};
+use terrain_core::{Bounds, Brush, Edit, Error, MaterialId, Terrain};
 
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, 1 << 30);
@@ -55,12 +55,14 @@ fn warm_edits_seldom_allocate_and_refusals_stay_under_the_cap() {
     let comb = (0..200_000).map(|i| {
         [f64::from(i % 2) * 63.0 + f64::from(i / 2 % 200) / 256.0, f64::from(i % 2) * 63.0]
     });
+    let zigzag = (0..300).map(|i| [f64::from(i % 2) * 2e6 - 1e6, f64::from(i) * 100.0]);
     for (brush, limit) in [
+        (Brush::polygon(zigzag), "splits of its edges"),
         (Brush::polygon(star(1001, 500, 1e6)), "edges"),
         (scribble, "crossings"),
         (Brush::polygon(comb), "crossings"),
     ] {
-        let result = terrain.edit(&Edit::carve(brush));
+        let result = terrain.edit(&Edit::add(brush, MaterialId::GROUND));
         assert!(
             matches!(result, Err(Error::TooComplex { what, .. }) if what == limit),
             "{result:?}"

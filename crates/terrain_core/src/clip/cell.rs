@@ -5,11 +5,12 @@
 //! either side, and those whose sides still differ after the edit survive. All other edges are
 //! wholly inside or outside the brush.
 
+use super::budget::Budget;
 use super::fragment::{Border, Fragment, NO_SOURCE, Source};
 use super::halo::Zones;
 use super::label;
 use super::rule::Rule;
-use super::snap::{Budget, Snap};
+use super::snap::Snap;
 use super::splices::Splices;
 use super::tidy::Tidy;
 use crate::grid::{CellEdge, CellSegment, Sides};

@@ -110,7 +110,6 @@ impl Zones {
         if self.lists[0].len() < edges.len() {
             self.lists.iter_mut().for_each(|list| list.resize(edges.len(), 0));
         }
-        let span = if keep_outside { SpotBox::CELL } else { span };
         let [core, rim] = &mut self.lists;
         let (mut near, mut in_core, mut in_rim) = (0, 0, 0);
         // Always writing, and only sometimes advancing, spares branches that cannot be predicted.

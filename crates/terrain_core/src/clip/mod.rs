@@ -3,6 +3,7 @@
 //! It first *plans*, clipping each cell under the brush on its own and changing nothing, so that a
 //! refused edit leaves no trace. It then *commits* the plan and rebuilds the seams that it affects.
 
+mod budget;
 mod cell;
 mod commit;
 mod fragment;
@@ -19,13 +20,14 @@ use std::ops::Range;
 
 use crate::grid::{CellKey, CellSegment, GridBox, SpotBox, Wall};
 use crate::index::{Cell, Diff, Index};
+use crate::limits::Cost;
 use crate::values::{Error, MaterialId};
+use budget::Budget;
 use cell::CellClip;
 use fragment::Border;
 use halo::Zones;
 pub(crate) use rule::Rule;
 use shortcut::{Scene, Shortcut};
-use snap::Budget;
 use splices::Splices;
 use strokes::{StrokeRun, Strokes};
 
@@ -59,8 +61,8 @@ pub(crate) struct Clipper {
 }
 
 impl Clipper {
-    /// Works out what `rule` does with the current strokes.
-    pub fn plan(&mut self, index: &Index, rule: &Rule) -> Result<(), Error> {
+    /// Works out what `rule` does with the current strokes, within their limits.
+    pub fn plan(&mut self, index: &Index, rule: &Rule) -> Result<Cost, Error> {
         self.plan.clear();
         self.seams.clear();
         self.windings.clear();
@@ -70,13 +72,14 @@ impl Clipper {
             index.prefetch(self.strokes.extent.cells());
         }
         let runs = std::mem::take(&mut self.strokes.runs);
-        let result = self.plan_cells(index, rule, &runs);
+        let mut budget = self.strokes.budget;
+        let result = self.plan_cells(index, rule, &runs, &mut budget);
         self.strokes.runs = runs;
         result?;
         if !self.seams.is_empty() {
             self.plan_seam_neighbours(index, rule);
         }
-        Ok(())
+        Ok(budget.spent)
     }
 
     /// Whether the buffers have grown past what everyday edits need.
@@ -89,8 +92,13 @@ impl Clipper {
             > 1 << 14
     }
 
-    fn plan_cells(&mut self, index: &Index, rule: &Rule, runs: &[StrokeRun]) -> Result<(), Error> {
-        let budget = &mut Budget::new(rule.limited);
+    fn plan_cells(
+        &mut self,
+        index: &Index,
+        rule: &Rule,
+        runs: &[StrokeRun],
+        budget: &mut Budget,
+    ) -> Result<(), Error> {
         for row in runs.chunk_by(|a, b| a.key.row == b.key.row) {
             let first =
                 if rule.outside { CellKey { col: i32::MIN, ..row[0].key } } else { row[0].key };
@@ -135,6 +143,7 @@ impl Clipper {
         if runs.is_empty() && !rule.acts(*winding) {
             return Ok(());
         }
+        budget.spend_cell()?;
         let mut border = Border { material: cell.corner, winding: *winding, walls: 0 };
         for run in runs {
             let rise = |&CellSegment { a, b }| i32::from(b.y() == 0) - i32::from(a.y() == 0);
@@ -184,12 +193,16 @@ impl Clipper {
             return Ok(());
         }
         let (GridBox { min, max }, halo) = (strokes.extent, strokes.halo.within(cell.key));
-        let span = SpotBox { min: cell.key.local(min), max: cell.key.local(max) };
+        // A brush that acts outside itself may be empty, and so have no extent.
+        let span = match rule.outside {
+            true => SpotBox::CELL,
+            false => SpotBox { min: cell.key.local(min), max: cell.key.local(max) },
+        };
         zones.divide(cell.inner(), (span, halo), rule.outside);
         if let Some(inside) = halo.round.filter(|_| !rule.outside)
             && shortcut.run(&Scene { cell, runs: runs.clone(), zones, halo, inside, rule }, splices)
         {
-            return Ok(());
+            return budget.spend(shortcut.crossing_count(), 0);
         }
         inner_strokes.clear();
         inner_strokes.extend(runs.flatten().filter(|&&stroke| !border.absorb(stroke, 0, 1)));

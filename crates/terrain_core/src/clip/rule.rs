@@ -19,8 +19,6 @@ pub(crate) struct Rule {
     pub affected: MaterialSet,
     pub target: MaterialId,
     pub surface: Surface,
-    /// Whether the [`limits`](crate::limits) apply. They do to every brush that a user gives.
-    pub limited: bool,
 }
 
 impl Rule {
@@ -32,7 +30,6 @@ impl Rule {
             affected: MaterialSet::ALL,
             target,
             surface: Surface::Cut,
-            limited: false,
         }
     }
 
@@ -68,7 +65,6 @@ impl Rule {
             affected,
             target,
             surface: edit.surface.unwrap_or(surface),
-            limited: true,
         })
     }
 

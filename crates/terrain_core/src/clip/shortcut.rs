@@ -49,6 +49,11 @@ pub(super) struct Shortcut {
 }
 
 impl Shortcut {
+    /// In the last cell.
+    pub fn crossing_count(&self) -> usize {
+        self.crossings.len()
+    }
+
     /// Appends the cell's differences to `out`, or leaves it as it was and returns `false`.
     pub fn run<'a>(
         &mut self,

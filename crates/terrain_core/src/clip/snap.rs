@@ -5,37 +5,12 @@
 //! reroute. Links stay inside their parent's box, so this ends. The terrain's edges already avoid
 //! each other's pixels, so only those that meet a new one have to move.
 
+use super::budget::Budget;
 use crate::grid::{BoxSearch, CellEdge, CellSegment, Spot, SpotBox};
-use crate::limits::{MAX_COMPARISONS, MAX_CROSSINGS};
 use crate::values::Error;
 
 /// With more contacts than this, trying every segment is cheaper than searching around each pixel.
 const FEW_CONTACTS: usize = 32;
-
-/// The work done so far in one edit.
-pub(super) struct Budget {
-    limited: bool,
-    crossings: u64,
-    comparisons: u64,
-}
-
-impl Budget {
-    pub fn new(limited: bool) -> Self {
-        Self { limited, crossings: 0, comparisons: 0 }
-    }
-
-    fn spend(&mut self, crossings: usize, comparisons: u64) -> Result<(), Error> {
-        self.crossings += crossings as u64;
-        self.comparisons += comparisons;
-        if self.crossings > MAX_CROSSINGS && self.limited {
-            Err(Error::TooComplex { what: "crossings", limit: MAX_CROSSINGS })
-        } else if self.comparisons > MAX_COMPARISONS && self.limited {
-            Err(Error::TooComplex { what: "comparisons of edges", limit: MAX_COMPARISONS })
-        } else {
-            Ok(())
-        }
-    }
-}
 
 /// The vertices at which more happens than one stroke turning into the next.
 #[derive(Default)]

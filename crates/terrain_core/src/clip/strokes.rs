@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::budget::Budget;
 use super::halo::{Halo, SHORTEST_ROUND_STROKE};
 use crate::edit::Brush;
 use crate::grid::{CELL, CELL_SHIFT, CellKey, CellSegment, Grid, GridBox, GridPoint, Wall};
-use crate::limits::MAX_EDGES;
+use crate::limits::Limits;
 use crate::values::{Error, Point};
 
 /// Consecutive strokes in one cell.
@@ -29,6 +30,8 @@ pub(crate) struct Strokes {
     pub(super) runs: Vec<StrokeRun>,
     pub(super) extent: GridBox,
     pub(super) halo: Halo,
+    /// What the strokes cost, and the limits of their edit. Only a brush has any.
+    pub(super) budget: Budget,
     points: Vec<Point>,
     rounded: Vec<GridPoint>,
     ring_ends: Vec<usize>,
@@ -42,6 +45,7 @@ impl Default for Strokes {
             runs,
             extent: GridBox::EMPTY,
             halo: Halo::NONE,
+            budget: Budget::default(),
             points,
             rounded,
             ring_ends,
@@ -50,18 +54,16 @@ impl Default for Strokes {
 }
 
 impl Strokes {
-    pub fn set_brush(&mut self, brush: &Brush, grid: Grid) -> Result<(), Error> {
+    pub fn set_brush(&mut self, brush: &Brush, grid: Grid, limits: Limits) -> Result<(), Error> {
         let (mut rounded, mut ring_ends) =
             (std::mem::take(&mut self.rounded), std::mem::take(&mut self.ring_ends));
         rounded.clear();
         ring_ends.clear();
         self.clear();
         // The whole brush is checked and measured first, so that a refusal takes little memory.
-        let too_many = || Err(Error::TooComplex { what: "edges", limit: MAX_EDGES });
+        self.budget = Budget::new(limits);
         brush.trace(grid, &mut self.points, |ring| {
-            if (rounded.len() + ring.len()) as u64 > MAX_EDGES {
-                return too_many();
-            }
+            self.budget.spend_edges(ring.len() as u64)?;
             let start = rounded.len();
             rounded.resize(start + ring.len(), GridPoint::default());
             for (rounded, &point) in rounded[start..].iter_mut().zip(ring) {
@@ -77,14 +79,10 @@ impl Strokes {
                 .iter()
                 .scan(0, |start, &end| Some(&rounded[std::mem::replace(start, end)..end]))
         };
-        let strokes = |(a, b): (GridPoint, GridPoint)| {
-            1 + u64::from(a.cell().col.abs_diff(b.cell().col) + a.cell().row.abs_diff(b.cell().row))
+        let splits = |(a, b): (GridPoint, GridPoint)| {
+            u64::from(a.cell().col.abs_diff(b.cell().col) + a.cell().row.abs_diff(b.cell().row))
         };
-        if rounded.len() as u64 * strokes((extent.min, extent.max)) > MAX_EDGES
-            && rings().flat_map(ring_edges).map(strokes).sum::<u64>() > MAX_EDGES
-        {
-            return too_many();
-        }
+        self.budget.spend_splits(rings().flat_map(ring_edges).map(splits).sum())?;
         rings().for_each(|ring| self.push_ring(ring));
         self.runs.sort_unstable();
         self.extent = extent;
@@ -107,6 +105,7 @@ impl Strokes {
     /// Takes edges that form closed loops, in any order.
     pub fn set_edges(&mut self, edges: impl Iterator<Item = (GridPoint, GridPoint)>) {
         self.clear();
+        self.budget = Budget::default();
         for (a, b) in edges {
             self.extent.include(a);
             self.split(a, b);

@@ -110,6 +110,11 @@ impl Index {
         self.reach
     }
 
+    /// How many cells are stored.
+    pub fn cell_count(&self) -> usize {
+        self.rows.iter().map(Vec::len).sum()
+    }
+
     fn slots(&self, row: i32) -> &[Slot] {
         self.rows.get((row - self.first_row) as usize).map_or(&[], Vec::as_slice)
     }

@@ -6,6 +6,7 @@ use crate::clip::{Clipper, Rule};
 use crate::edit::{Edit, LoosePieces, PieceRules, Settings};
 use crate::grid::{GridBox, GridEdge};
 use crate::index::{Diff, Index, Totals};
+use crate::limits::Limits;
 use crate::pieces::{Census, Effect, Erasure, Fates, Part, Scope};
 use crate::values::{Error, MaterialId, Polygon};
 
@@ -36,17 +37,30 @@ impl Terrain {
     /// given as the material, or the edit is past the [`limits`](crate::limits). The terrain is
     /// then unchanged.
     pub fn edit(&mut self, edit: &Edit) -> Result<Change, Error> {
+        self.edit_within(edit, Limits::default())
+    }
+
+    /// As [`Self::edit`], with other limits. They decide only whether the edit is refused.
+    ///
+    /// # Errors
+    /// As for [`Self::edit`].
+    pub fn edit_within(&mut self, edit: &Edit, limits: Limits) -> Result<Change, Error> {
         let mut bench = self.workbench.0.take().unwrap_or_default();
-        let result = self.edit_on(edit, &mut bench);
+        let result = self.edit_on(edit, limits, &mut bench);
         if result.is_ok() && !bench.clipper.is_bloated() {
             self.workbench.0 = Some(bench);
         }
         result
     }
 
-    fn edit_on(&mut self, edit: &Edit, bench: &mut Workbench) -> Result<Change, Error> {
+    fn edit_on(
+        &mut self,
+        edit: &Edit,
+        limits: Limits,
+        bench: &mut Workbench,
+    ) -> Result<Change, Error> {
         let rule = Rule::new(edit, &self.settings.hardness)?;
-        bench.clipper.strokes.set_brush(edit.brush(), self.grid)?;
+        bench.clipper.strokes.set_brush(edit.brush(), self.grid, limits)?;
         bench.clipper.plan(&self.index, &rule)?;
         let before = self.checksum();
         let mut change = Change::default();
@@ -100,8 +114,8 @@ impl Terrain {
         let rule = Rule::overwrite(material);
         bench.clipper.strokes.set_edges(edges.map(|edge| (edge.a, edge.b)));
         match bench.clipper.plan(&self.index, &rule) {
-            Ok(()) => self.commit(bench, &rule),
-            Err(_) => unreachable!("this rule has no limits"),
+            Ok(_) => self.commit(bench, &rule),
+            Err(_) => unreachable!("a terrain's own edges have no limits"),
         }
     }
 

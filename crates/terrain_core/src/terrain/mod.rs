@@ -1,6 +1,7 @@
 //! The terrain: its state and settings.
 
 mod change;
+mod cost;
 mod editing;
 mod history;
 mod reading;
@@ -77,8 +78,8 @@ impl Terrain {
 
     /// An empty terrain whose vertices are multiples of `step`. It reaches 2^28 steps each way.
     ///
-    /// About 1/256 of a pixel is right, so 1/8192 suits a game in metres with 32 pixels to each. A
-    /// power of two keeps whole numbers exact.
+    /// About 1/256 of a pixel is right, as [`Self::with_scale`] gives. A power of two keeps whole
+    /// numbers exact.
     ///
     /// # Errors
     /// If the step is not between 1e-9 and 1e9.
@@ -86,12 +87,29 @@ impl Terrain {
         Ok(Self::assemble(Grid::new(step)?, Settings::default(), Index::default()))
     }
 
+    /// An empty terrain for a game in which a pixel is `scale` units wide: `1.0 / 32.0` for one in
+    /// metres at 32 pixels a metre. Its step is 1/256 of that.
+    ///
+    /// # Errors
+    /// As for [`Self::with_step`].
+    pub fn with_scale(scale: f64) -> Result<Self, Error> {
+        Self::with_step(scale * Grid::default().step)
+    }
+
     /// A terrain of [`MaterialId::GROUND`] in the shape of `brush`, with the default step.
     ///
     /// # Errors
     /// As for [`Self::edit`].
     pub fn from_brush(brush: impl Into<Brush>) -> Result<Self, Error> {
-        let mut terrain = Self::new();
+        Self::from_brush_with_scale(brush, 1.0)
+    }
+
+    /// As [`Self::from_brush`], with the step of [`Self::with_scale`]. The brush keeps its size.
+    ///
+    /// # Errors
+    /// As for [`Self::with_step`] and [`Self::edit`].
+    pub fn from_brush_with_scale(brush: impl Into<Brush>, scale: f64) -> Result<Self, Error> {
+        let mut terrain = Self::with_scale(scale)?;
         terrain
             .edit(&Edit::add(brush.into(), MaterialId::GROUND).with_surface(Surface::Original))?;
         Ok(terrain)

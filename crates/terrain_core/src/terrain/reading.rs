@@ -31,6 +31,14 @@ impl Terrain {
         self.totals.edges
     }
 
+    /// Whether cells hold so many edges, on average, that a finer step would be many times as fast.
+    /// Ground in pixels has a few dozen in each. For the Bevy plugin, and not a supported API.
+    #[doc(hidden)]
+    pub fn is_crowded(&self) -> bool {
+        const MANY: usize = 512;
+        self.totals.edges > MANY && self.totals.edges > MANY * self.index.cell_count()
+    }
+
     /// The smallest box around all solid, or `None` if there is none. It reads the edges near the
     /// box's sides; for culling use [`Self::rough_bounds`].
     pub fn bounds(&self) -> Option<Bounds> {

@@ -8,13 +8,14 @@ use super::editing::Workbench;
 use crate::clip::Rule;
 use crate::edit::{Brush, Edit};
 use crate::grid::{GridEdge, GridPoint};
+use crate::limits::Limits;
 use crate::values::{Hardness, MaterialId, Point};
 
 /// Returns in how many cells the shortcut changed edges.
 fn apply(terrain: &mut Terrain, edit: &Edit, may_cut_short: bool) -> u64 {
     let rule = Rule::new(edit, &terrain.settings.hardness).unwrap();
     let bench = &mut Workbench::default();
-    bench.clipper.strokes.set_brush(edit.brush(), terrain.grid).unwrap();
+    bench.clipper.strokes.set_brush(edit.brush(), terrain.grid, Limits::default()).unwrap();
     if !may_cut_short {
         bench.clipper.forgo_shortcut();
     }

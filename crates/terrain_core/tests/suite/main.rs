@@ -11,6 +11,7 @@ mod query_character;
 mod query_walks;
 
 mod clipping;
+mod limits;
 mod materials;
 mod oracle;
 mod pieces;
@@ -19,6 +20,7 @@ mod pieces_oracle;
 mod pinned;
 mod refusals;
 mod saving;
+mod scale;
 #[path = "../scenes/mod.rs"]
 mod scenes;
 mod tiles;
