@@ -1,4 +1,4 @@
-//! A headless app with one terrain.
+//! A headless app whose stages are timed.
 
 use std::time::Instant;
 
@@ -12,7 +12,8 @@ use bevy_destructible::prelude::*;
 
 use crate::stopwatch::{Costs, Stage, Stopwatch, time};
 
-pub const RUNS: usize = 15;
+/// Each figure is the least of this many runs.
+pub const RUNS: usize = 5;
 
 /// What comes before and after a stage that is timed.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,11 +25,18 @@ enum Around {
 
 pub struct Game {
     pub app: App,
-    terrain: Entity,
+}
+
+/// The name of each physics engine, and what adds it. Without any, one that adds nothing.
+pub fn engines() -> Vec<(&'static str, fn(&mut App))> {
+    #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+    return crate::engines::ENGINES.iter().map(|it| (it.name, it.install)).collect();
+    #[cfg(not(any(feature = "avian2d", feature = "rapier2d")))]
+    vec![("no physics", |_| ())]
 }
 
 impl Game {
-    pub fn new(terrain: Terrain, look: TerrainLook, install: fn(&mut App)) -> Self {
+    pub fn new(install: fn(&mut App)) -> Self {
         use DestructibleSystems::{Draw, Edit, Load};
 
         let mut app = App::new();
@@ -59,48 +67,38 @@ impl Game {
         for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
             schedule.set_executor(SingleThreadedExecutor::new());
         }
-        let terrain = app.world_mut().spawn((terrain, look)).id();
-        let mut game = Self { app, terrain };
-        game.settle();
-        game
+        app.update();
+        Self { app }
     }
 
-    pub fn terrain(&mut self) -> Mut<'_, Terrain> {
-        self.app.world_mut().get_mut(self.terrain).expect("it was spawned with a terrain")
+    /// Runs a frame with these explosions.
+    pub fn frame(&mut self, explosions: &[Explosion]) -> Costs {
+        self.app.world_mut().write_message_batch(explosions.iter().cloned());
+        let start = Instant::now();
+        self.app.update();
+        let frame = start.elapsed();
+        let mut costs = std::mem::take(&mut self.app.world_mut().resource_mut::<Stopwatch>().costs);
+        costs.0.insert(Stage::Frame, frame);
+        costs
     }
 
-    /// The least cost of each stage in a frame with these explosions.
-    pub fn measure(&mut self, explosions: &[Explosion]) -> Costs {
-        let mut least = Costs::new();
+    /// Plays the same frames on `terrain` in several games, and keeps the least cost of each stage of each.
+    pub fn least_costs(
+        terrain: &Terrain,
+        install: fn(&mut App),
+        frames: &[&[Explosion]],
+    ) -> Vec<Costs> {
+        let mut least = vec![Costs::default(); frames.len()];
         for _ in 0..RUNS {
-            let costs = self.and_undo(|game| {
-                game.app.world_mut().write_message_batch(explosions.iter().cloned());
-                let start = Instant::now();
-                game.app.update();
-                let frame = start.elapsed();
-                let costs =
-                    &mut game.app.world_mut().resource_mut::<Stopwatch>().into_inner().costs;
-                costs.insert(Stage::Frame, frame);
-                std::mem::take(costs)
-            });
-            for (stage, cost) in costs {
-                least.entry(stage).and_modify(|least| *least = cost.min(*least)).or_insert(cost);
+            let mut game = Self::new(install);
+            game.app.world_mut().spawn(terrain.clone());
+            (0..3).for_each(|_| game.app.update());
+            for (least, explosions) in least.iter_mut().zip(frames) {
+                for (stage, cost) in game.frame(explosions).0 {
+                    least.0.entry(stage).and_modify(|it| *it = cost.min(*it)).or_insert(cost);
+                }
             }
         }
         least
-    }
-
-    /// Runs `play`, and then puts the terrain back as it was.
-    pub fn and_undo<T>(&mut self, play: impl FnOnce(&mut Self) -> T) -> T {
-        let checkpoint = self.terrain().bypass_change_detection().checkpoint();
-        let result = play(self);
-        self.terrain().roll_back(checkpoint).expect("the history holds 1,024 edits");
-        self.settle();
-        result
-    }
-
-    /// Lets Bevy free the meshes that were replaced.
-    fn settle(&mut self) {
-        (0..3).for_each(|_| self.app.update());
     }
 }

@@ -1,83 +1,72 @@
-//! Prints what a frame costs the plugin, by stage, without a window or a GPU, and fails unless each
-//! changed tile is rebuilt once. Add `--features avian2d` or `rapier2d` for colliders.
+//! Prints what blasts, queries and large levels cost a frame, without a window or a GPU. Add
+//! `--features avian2d` or `rapier2d` for colliders. Given the path of another build of itself, it runs
+//! each scene in both, and prints how many times as fast it is.
 
+#[cfg(not(released))]
+mod arrival;
+mod blasts;
+mod crowd;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 mod engines;
 mod game;
-mod rebuilt;
+#[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+mod stack;
 mod stopwatch;
 
+use std::path::PathBuf;
+use std::process::Command;
+
 use bevy::prelude::*;
-use bevy_destructible::prelude::*;
+use clap::Parser;
 
-use game::Game;
-use stopwatch::Stage;
+/// Figures, each with its name. They are microseconds unless that says otherwise.
+type Rows = Vec<(String, f64)>;
 
-const SMALL: Vec2 = Vec2::new(2400.0, 1000.0);
-const COUNTS: [usize; 3] = [0, 1, 100];
+const SCENES: &[(&str, fn() -> Result<Rows>)] = &[
+    ("worn", blasts::worn_map),
+    ("holes", blasts::holes),
+    ("crowd", crowd::measure),
+    #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+    ("stack", stack::measure),
+    #[cfg(not(released))]
+    ("arrival", arrival::measure),
+];
 
-/// An app to measure, and the stages of it to print.
-struct Setup {
-    look: TerrainLook,
-    install: fn(&mut App),
-    rows: Vec<(&'static str, Stage)>,
+#[derive(Parser)]
+struct Flags {
+    /// The scenes to run: worn, holes, crowd, stack or arrival. All by default.
+    scenes: Vec<String>,
+    /// Another build of this program.
+    #[arg(long)]
+    against: Option<PathBuf>,
+    /// Prints each scene as JSON.
+    #[arg(long)]
+    json: bool,
 }
 
 fn main() -> Result {
-    println!("Microseconds, the least of {} frames.", game::RUNS);
-    println!(
-        "Each look adds to the one before. A whole frame includes Bevy's and the engine's work."
-    );
-    for size in [SMALL, 5.0 * SMALL] {
-        let level = Terrain(Generator::caverns(1).with_size(size).generate()?);
-        let explosions = explosions_on(&level);
-        println!("\n{} x {} units, {} vertices", size.x, size.y, level.vertex_count());
-        print_row("explosions", COUNTS.map(|count| count.to_string()));
-        let mut checked = Vec::new();
-        for Setup { look, install, rows } in setups() {
-            let mut game = Game::new(level.clone(), look, install);
-            checked.push(rebuilt::check(&mut game, &explosions)?);
-            let costs = COUNTS.map(|count| game.measure(&explosions[..count]));
-            for (name, stage) in rows {
-                let micros = costs.each_ref().map(|cost| cost[&stage].as_secs_f64() * 1e6);
-                print_row(name, micros.map(|micros| format!("{micros:.1}")));
-            }
+    let Flags { scenes, against, json } = Flags::parse();
+    for (name, measure) in
+        SCENES.iter().filter(|it| scenes.is_empty() || scenes.iter().any(|name| name == it.0))
+    {
+        let rows = measure()?;
+        if json {
+            println!("{}", serde_json::to_string(&rows)?);
+            continue;
         }
-        println!("{}", checked.last().ok_or("nothing was measured")?);
+        let other = against.as_ref().map(|path| Command::new(path).args([name, "--json"]).output());
+        let other = other.transpose()?.map(|it| it.stdout).filter(|it| !it.is_empty());
+        let other: Option<Rows> = other.map(|it| serde_json::from_slice(&it)).transpose()?;
+        println!(
+            "\n{name:<52}{:>12}{}",
+            "µs",
+            if other.is_some() { "       other       ratio" } else { "" }
+        );
+        for (row, own) in rows {
+            let theirs = other.iter().flatten().find(|it| it.0 == row);
+            let rest = theirs.map(|(_, theirs)| format!("{theirs:>12.1}{:>12.1}", theirs / own));
+            println!("{row:<52}{own:>12.1}{}", rest.unwrap_or_default());
+        }
     }
     Ok(())
-}
-
-fn setups() -> Vec<Setup> {
-    let plain = |look, rows: &[_]| Setup { look, install: |_| (), rows: rows.to_vec() };
-    let outlined = TerrainLook::bare().with_outline(Rim::OUTLINE);
-    vec![
-        plain(TerrainLook::bare(), &[("edit", Stage::Edit), ("draw the fill", Stage::Draw)]),
-        plain(outlined.clone(), &[("  and the outline", Stage::Draw)]),
-        plain(outlined.with_band(Rim::GRASS), &[("  and the band", Stage::Draw)]),
-        plain(
-            TerrainLook::default(),
-            &[("  and the scorch", Stage::Draw), ("whole frame", Stage::Frame)],
-        ),
-        #[cfg(feature = "avian2d")]
-        engines::avian(),
-        #[cfg(feature = "rapier2d")]
-        engines::rapier(),
-    ]
-}
-
-/// Craters of 20 to 40 units on random surfaces, within an area of the same size on every map.
-fn explosions_on(level: &Terrain) -> Vec<Explosion> {
-    let surfaces: Vec<Vec2> = level
-        .edges_in(Bounds::new(SMALL * -0.4, SMALL * 0.4))
-        .filter(|edge| edge.is_surface())
-        .map(|edge| edge.a.into())
-        .collect();
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut next = || Some(Explosion::new(*random.choice(&surfaces)?, 20.0 + 20.0 * random.f32()));
-    std::iter::from_fn(&mut next).take(COUNTS[2]).collect()
-}
-
-fn print_row(name: &str, [none, one, many]: [String; 3]) {
-    println!("{name:<26}{none:>10}{one:>10}{many:>10}");
 }

@@ -11,14 +11,21 @@ use bevy::prelude::*;
 pub enum Stage {
     Edit,
     Draw,
-    #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
     Colliders,
     #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
     Bodies,
     Frame,
 }
 
-pub type Costs = BTreeMap<Stage, Duration>;
+#[derive(Clone, Default)]
+pub struct Costs(pub BTreeMap<Stage, Duration>);
+
+impl Costs {
+    /// In microseconds.
+    pub fn of(&self, stage: Stage) -> f64 {
+        self.0.get(&stage).map_or(0.0, |cost| cost.as_secs_f64() * 1e6)
+    }
+}
 
 #[derive(Resource, Default)]
 pub struct Stopwatch {
@@ -41,7 +48,7 @@ pub fn time(
     };
     let stop = move |mut watch: ResMut<Stopwatch>| {
         let cost = watch.started[&stage].elapsed();
-        watch.costs.insert(stage, cost);
+        watch.costs.0.insert(stage, cost);
     };
     (start.after(earlier).before(set.clone()), stop.after(set).before(later))
         .chain_ignore_deferred()

@@ -27,6 +27,8 @@
 #![warn(missing_debug_implementations, unnameable_types)]
 
 mod broad_phase;
+#[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
+mod budget;
 mod edit;
 #[cfg(feature = "gizmos")]
 mod gizmos;
@@ -52,6 +54,8 @@ mod tiles;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 mod triangles;
 
+#[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
+pub use budget::BuildBudget;
 pub use edit::{Explosion, ExplosionError, ExplosionFailed, TerrainEdited};
 #[cfg(feature = "gizmos")]
 pub use gizmos::TerrainGizmos;
@@ -65,7 +69,8 @@ pub use plugin::DestructiblePlugin;
 pub use query::{TerrainHit, TerrainMovement, TerrainQuery};
 #[cfg(feature = "render")]
 pub use render::{
-    Backdrop, MaterialLook, MeshLayer, Pattern, Picture, Rim, TerrainLook, TerrainMesh,
+    Backdrop, MaterialLook, MeshLayer, Pattern, Picture, PixelArt, Rim, Stain, Stains, TerrainLook,
+    TerrainMesh,
 };
 pub use schedule::DestructibleSystems;
 pub use terrain::Terrain;
@@ -73,6 +78,8 @@ pub use terrain_core;
 
 /// What most games need: `use bevy_destructible::prelude::*;`.
 pub mod prelude {
+    #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
+    pub use crate::BuildBudget;
     #[cfg(feature = "gizmos")]
     pub use crate::TerrainGizmos;
     #[cfg(feature = "avian2d")]
@@ -85,7 +92,9 @@ pub mod prelude {
         TerrainPhysicsSettings,
     };
     #[cfg(feature = "render")]
-    pub use crate::{Backdrop, MaterialLook, Pattern, Picture, Rim, TerrainLook};
+    pub use crate::{
+        Backdrop, MaterialLook, Pattern, Picture, PixelArt, Rim, Stain, Stains, TerrainLook,
+    };
     pub use crate::{
         DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, InheritOnPieces,
         Terrain, TerrainEdited, TerrainHit, TerrainKey, TerrainPiece, TerrainQuery,

@@ -38,6 +38,8 @@ impl Plugin for DestructiblePlugin {
             crate::broad_phase::BroadPhasePlugin(self.schedule),
             crate::key::KeyPlugin,
             crate::piece::PiecePlugin,
+            #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
+            crate::budget::BudgetPlugin,
             crate::edit::EditPlugin(self.schedule),
             #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
             crate::physics::BlastPlugin(self.schedule),

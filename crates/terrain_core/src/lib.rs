@@ -42,6 +42,8 @@ pub use query::{Character, Hit, Movement, TerrainGroup};
 #[doc(hidden)]
 pub use terrain::Origin;
 pub use terrain::{Change, Checkpoint, Terrain};
+#[doc(hidden)]
+pub use tile::cells;
 pub use tile::{Tile, TileTracker};
 pub use values::{
     Affine, Bounds, Edge, Error, FillRule, Hardness, MaterialId, Point, Polygon, Surface,

@@ -6,7 +6,7 @@ use super::asset::Level;
 use super::picture::Appearance;
 use super::progress::Stage;
 use super::spawn::Arrival;
-use crate::render::{Backdrop, Picture, TerrainLook};
+use crate::render::{Backdrop, Picture, Stains, TerrainLook};
 
 impl Level {
     /// The look that shows this level's picture or fill colours, for spawning its
@@ -88,6 +88,10 @@ pub(super) fn dress_levels(
             && (stage == Stage::Waiting || backdrop.shape.is_none())
         {
             backdrop.shape = Some(level.terrain.clone()).filter(|shape| !shape.is_empty());
+        }
+        // The level has replaced the solid that they were on.
+        if stage == Stage::Waiting {
+            commands.entity(terrain).try_remove::<Stains>();
         }
         let Ok((mut look, dressed)) = looks.get_mut(terrain) else { continue };
         // A saved look has all that the level gave it, unless it was saved where nothing is drawn.

@@ -12,6 +12,8 @@ use super::shapes::{Build, Frame, TileShapes};
 use super::tracked::{Carrier, Colliders, Surveyed, TerrainCollider, Tracked, lineage};
 use super::{NoColliders, TerrainPhysics, marks, motion, release};
 use crate::broad_phase::BroadPhase;
+use crate::budget::BuildBudget;
+use crate::piece::TerrainPiece;
 use crate::terrain::Terrain;
 
 /// The terrains that should have colliders, in order.
@@ -124,7 +126,7 @@ fn follow<E: Engine>(
                 frame,
                 bounds: None,
                 physics: physics.clone(),
-                tiles: TileShapes::default(),
+                shapes: TileShapes::default(),
                 entities: BTreeMap::new(),
             }
         }
@@ -184,9 +186,27 @@ impl<E: Engine> Colliders<E> {
 
     fn rebuild(&mut self, world: &mut World, entity: Entity, disturbed: &mut Vec<Rect>) {
         let Some(terrain) = world.get::<Terrain>(entity) else { return };
+        let before = self.world_bounds();
         // Exact bounds cost as much as the whole terrain.
         self.bounds = if self.is_dynamic() { terrain.bounds() } else { terrain.rough_bounds() };
-        let rebuild = self.tiles.update(terrain, &self.frame, self.build);
+        if self.shapes.follow(terrain) {
+            disturbed.extend(before);
+            for (collider, _) in std::mem::take(&mut self.entities).into_values() {
+                _ = world.try_despawn(collider);
+            }
+        }
+        let is_ground = self.build != Build::Parts && world.get::<TerrainPiece>(entity).is_none();
+        let can_wait = is_ground && world.contains_resource::<BuildBudget>();
+        if !can_wait || self.shapes.tiles.backlog().len() == 1 {
+            self.shapes.tiles.hasten_all();
+        }
+        self.build(world, entity, disturbed);
+    }
+
+    /// Builds the tiles that are due.
+    pub(super) fn build(&mut self, world: &mut World, entity: Entity, disturbed: &mut Vec<Rect>) {
+        let Some(terrain) = world.get::<Terrain>(entity) else { return };
+        let rebuild = self.shapes.build(terrain, &self.frame, self.build);
         disturbed
             .extend(rebuild.disturbed.into_iter().map(|bounds| self.frame.world_bounds(bounds)));
         for (tile, shapes) in rebuild.tiles {

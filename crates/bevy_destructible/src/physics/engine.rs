@@ -60,6 +60,8 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     type Layers: Copy;
     /// Matches the terrains that want to hear of their contacts.
     type Listening: QueryFilter + 'static;
+    /// Matches colliders and character controllers.
+    type Solid: QueryFilter + 'static;
 
     /// World units in a metre.
     fn length_unit(world: &mut World) -> f32;
@@ -95,6 +97,9 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     /// Gives a collider its shape, keeping its contacts if it had one.
     fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape);
 
+    /// How far a [`Solid`](Self::Solid) reaches from its origin before it is scaled, and whether it
+    /// can move without a body.
+    fn extent(solid: EntityRef) -> (f32, bool);
     fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>>;
     /// For x and y, 0 if the body is locked along that axis, and otherwise 1.
     fn freedom(world: &World, body: Entity) -> Vec2;

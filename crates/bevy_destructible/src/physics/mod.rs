@@ -9,6 +9,7 @@
 //! ground has both: the parts answer queries, and an outline whose segments know their neighbours
 //! carries bodies. A body that ends up deep inside ground is lifted out.
 
+mod backlog;
 mod blast;
 mod bodies;
 mod colliders;

@@ -85,7 +85,7 @@ pub(super) struct Colliders<E: Engine> {
     pub(super) frame: Frame,
     pub(super) bounds: Option<Bounds>,
     pub(super) physics: TerrainPhysics,
-    pub(super) tiles: TileShapes,
+    pub(super) shapes: TileShapes,
     pub(super) entities: BTreeMap<(Tile, MaterialId), (Entity, ColliderShape)>,
 }
 

@@ -9,12 +9,14 @@ use super::engine::Engine;
 use super::pieces::PieceRemoved;
 use super::settings::{MaterialPhysics, NoColliders, TerrainPhysics, TerrainPhysicsSettings};
 use super::tracked::{TerrainCollider, Tracked};
-use super::{blast, bodies, colliders, contacts, copies, marks, motion, pieces, release, waiting};
-use crate::broad_phase;
+use super::{
+    backlog, blast, bodies, colliders, contacts, copies, marks, motion, pieces, release, waiting,
+};
 use crate::piece::InheritOnPieces;
 use crate::saving::register_whole;
 use crate::schedule::DestructibleSystems;
 use crate::terrain::Terrain;
+use crate::{broad_phase, budget};
 
 /// The steps around each physics step, in the engine's schedule.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,12 +39,14 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         copies::despawn_copies,
         refresh,
         colliders::survey.pipe(pieces::cull::<E>).pipe(colliders::follow_terrains::<E>),
+        backlog::work_off::<E>,
         waiting::find_waiting.pipe(waiting::hold::<E>),
     );
     let sets = (Colliders, Bodies, Contacts)
         .chain()
         .after(DestructibleSystems::Edit)
         .after(signal_message_update_system);
+    budget::open(app, budget::Stage::Colliders);
     register_whole::<TerrainPhysics>(app);
     app.register_type::<TerrainCollider>()
         .register_type::<MaterialPhysics>()

@@ -3,19 +3,23 @@
 use bevy::camera::visibility::RenderLayers;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
-use bevy::ecs::system::SystemParam;
-use bevy::platform::collections::HashMap;
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
-use bevy::transform::components::TransformTreeChanged;
 
-use super::material_look::CustomMaterial;
-use super::mesh::{Genuine, Inherited};
-use super::meshing::{LayerShape, Plan};
-use super::outliner::Outliner;
-use super::shading::Shading;
-use super::tiles::{MeshStore, TileMeshes};
-use super::{Backdrop, MeshLayer, TerrainLook, TerrainMesh};
-use crate::terrain::Terrain;
+use super::backdrop::Backdrop;
+use super::look::TerrainLook;
+use super::mesh::{Genuine, Inherited, TerrainMesh, dismiss};
+use super::meshing::Plan;
+use super::page_texture::is_page;
+use super::painter::{Output, Painter, Paints};
+use super::pixel_art::PixelArt;
+use super::shading::Style;
+use super::stain::Stains;
+use super::tiles::TileMeshes;
+use crate::budget::{BuildBudget, Stage};
+use crate::piece::TerrainPiece;
+use crate::terrain::{AwaitingLevel, Mobile, Terrain};
+use crate::tiles::point;
 
 /// What is drawn for each terrain. It is kept off the terrains' entities, which can therefore be
 /// cloned, saved and despawned without regard to it.
@@ -24,51 +28,50 @@ pub(super) struct Drawings(EntityHashMap<Drawing>);
 
 #[derive(Default)]
 struct Drawing {
-    terrain: TileMeshes,
-    backdrop: TileMeshes,
-    has_backdrop: bool,
+    /// Of the terrain, and of its backdrop.
+    meshes: [TileMeshes; 2],
+    paints: Paints,
     inherited: Inherited,
-    materials: HashMap<MeshLayer, LayerMaterial>,
+    has_backdrop: bool,
+    has_stains: bool,
+    art: Option<PixelArt>,
     /// One of its meshes has been despawned by the game.
     lacks_meshes: bool,
 }
 
-impl Drawing {
-    fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.terrain.entities().chain(self.backdrop.entities())
+#[derive(QueryData)]
+pub(super) struct Subject {
+    entity: Entity,
+    terrain: Ref<'static, Terrain>,
+    look: Ref<'static, TerrainLook>,
+    art: Option<&'static PixelArt>,
+    backdrop: Option<Ref<'static, Backdrop>>,
+    stains: Option<Ref<'static, Stains>>,
+    transform: &'static GlobalTransform,
+    visibility: &'static InheritedVisibility,
+    layers: Option<&'static RenderLayers>,
+    is_piece: Has<TerrainPiece>,
+    is_mobile: Has<Mobile>,
+}
+
+impl SubjectItem<'_, '_> {
+    /// The terrain, and its backdrop.
+    fn shapes(&self) -> [Option<&Terrain>; 2] {
+        [Some(&*self.terrain), self.backdrop.as_ref().and_then(|it| it.shape.as_ref())]
     }
 }
 
-enum LayerMaterial {
-    BuiltIn(Handle<Shading>, Box<Shading>),
-    Custom(CustomMaterial),
-}
-
-#[derive(SystemParam)]
-pub(super) struct Output<'w, 's> {
-    commands: Commands<'w, 's>,
-    outliner: ResMut<'w, Outliner>,
-    meshes: ResMut<'w, Assets<Mesh>>,
-    shadings: ResMut<'w, Assets<Shading>>,
-    images: Res<'w, Assets<Image>>,
-}
-
 pub(super) fn draw_terrains(
-    terrains: Query<(
-        Entity,
-        Ref<Terrain>,
-        Ref<TerrainLook>,
-        Option<Ref<Backdrop>>,
-        &GlobalTransform,
-        &InheritedVisibility,
-        Option<&RenderLayers>,
-    )>,
+    subjects: Query<Subject>,
+    loading: Query<(), With<AwaitingLevel>>,
+    cameras: Query<(&Camera, &GlobalTransform)>,
+    budget: Option<ResMut<BuildBudget>>,
     mut drawings: ResMut<Drawings>,
     mut image_events: MessageReader<AssetEvent<Image>>,
     mut output: Output,
 ) {
     drawings.0.retain(|entity, drawing| {
-        let is_kept = !drawing.lacks_meshes && terrains.contains(*entity);
+        let is_kept = !drawing.lacks_meshes && subjects.contains(*entity);
         if !is_kept {
             drawing.entities().for_each(|entity| dismiss(entity, &mut output.commands));
         }
@@ -80,149 +83,128 @@ pub(super) fn draw_terrains(
             AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(*id),
             _ => None,
         })
+        .filter(|&id| !output.images.get(id).is_some_and(is_page))
         .collect();
 
-    for (entity, terrain, look, backdrop, transform, visibility, layers) in &terrains {
-        let mut is_new = !drawings.0.contains_key(&entity);
-        let drawing = drawings.0.entry(entity).or_default();
-        let is_backdrop_changed = backdrop.as_ref().map_or(drawing.has_backdrop, Ref::is_changed);
-        drawing.has_backdrop = backdrop.is_some();
+    let mut backlog = Vec::new();
+    for subject in &subjects {
+        let is_new = !drawings.0.contains_key(&subject.entity);
+        let drawing = drawings.0.entry(subject.entity).or_default();
+        drawing.place(&subject, &mut output.commands);
+        let can_wait = budget.is_some() && !subject.is_piece && !subject.is_mobile;
+        drawing.update(&subject, is_new, can_wait, &changed_images, &mut output);
 
-        let inherited = Inherited {
-            transform: *transform,
-            is_visible: visibility.get(),
-            layers: layers.cloned().unwrap_or_default(),
-        };
-        if inherited != drawing.inherited {
-            for mesh in drawing.entities() {
-                inherited.copy_to(&mut output.commands.entity(mesh), Some(&drawing.inherited));
-            }
-            drawing.inherited = inherited;
-        }
-
-        let mut painter = Painter {
-            output: &mut output,
-            terrain: entity,
-            look: &look,
-            tint: backdrop.as_ref().map_or(Color::WHITE, |backdrop| backdrop.tint),
-            inherited: &drawing.inherited,
-            materials: &mut drawing.materials,
-        };
-        if look.is_changed() && painter.has_other_custom_materials() {
-            drawing.terrain.clear(&mut painter);
-            drawing.backdrop.clear(&mut painter);
-            painter.materials.clear();
-            is_new = true;
-        }
-        if look.is_changed() || is_backdrop_changed || !changed_images.is_empty() {
-            painter.update_materials(&changed_images);
-        }
-        if is_new || terrain.is_changed() || look.is_changed() {
-            drawing.terrain.update(
-                &terrain,
-                Plan::for_terrain(&look, terrain.step()),
-                &mut painter,
-            );
-        }
-        if is_new || is_backdrop_changed {
-            match backdrop.as_ref().and_then(|backdrop| backdrop.shape.as_ref()) {
-                Some(shape) => drawing.backdrop.update(shape, Plan::for_backdrop(), &mut painter),
-                None => drawing.backdrop.clear(&mut painter),
-            }
+        for (part, (meshes, shape)) in drawing.meshes.iter().zip(subject.shapes()).enumerate() {
+            backlog.extend(meshes.tiles.backlog().iter().filter_map(|&tile| {
+                let middle = Vec2::from(point(meshes.tiles.square(tile).center(), shape?.step()));
+                let middle = subject.transform.transform_point(middle.extend(0.0)).xy();
+                Some(((subject.entity, part, tile), middle))
+            }));
         }
     }
-}
 
-/// Spawns and changes the mesh entities of one terrain.
-struct Painter<'a, 'w, 's> {
-    output: &'a mut Output<'w, 's>,
-    terrain: Entity,
-    look: &'a TerrainLook,
-    tint: Color,
-    inherited: &'a Inherited,
-    materials: &'a mut HashMap<MeshLayer, LayerMaterial>,
-}
-
-impl Painter<'_, '_, '_> {
-    /// Whether a layer needs a material of another type or handle, and so new entities.
-    fn has_other_custom_materials(&self) -> bool {
-        self.materials.iter().any(|(layer, material)| match material {
-            LayerMaterial::BuiltIn(..) => custom_material(self.look, *layer).is_some(),
-            LayerMaterial::Custom(old) => custom_material(self.look, *layer).as_ref() != Some(old),
-        })
-    }
-
-    /// Changes the built-in materials in place, which leaves the meshes alone.
-    fn update_materials(&mut self, changed_images: &[AssetId<Image>]) {
-        for (layer, material) in self.materials.iter_mut() {
-            let LayerMaterial::BuiltIn(handle, old) = material else { continue };
-            let new = Shading::new(self.look, *layer, self.tint, &self.output.images);
-            // An image that was reloaded is another texture on the GPU, and has to be bound anew.
-            if (new != **old || changed_images.iter().any(|image| new.shows(*image)))
-                && let Some(mut asset) = self.output.shadings.get_mut(handle.id())
+    let Some(mut budget) = budget else { return };
+    let eyes = cameras.iter().filter(|(camera, _)| camera.is_active);
+    let places = eyes.map(|(_, at)| at.translation().xy()).collect();
+    budget.spend(Stage::Meshes, places, !loading.is_empty(), backlog, |batch| {
+        let mut batch = batch.to_vec();
+        batch.sort_unstable();
+        for tiles in batch.chunk_by(|p, q| (p.0, p.1) == (q.0, q.1)) {
+            let (entity, part, _) = tiles[0];
+            if let (Ok(subject), Some(drawing)) =
+                (subjects.get(entity), drawings.0.get_mut(&entity))
+                && let Some(shape) = subject.shapes()[part]
             {
-                *asset = new.clone();
-                **old = new;
+                let (meshes, mut painter) = drawing.painter(&subject, &mut output);
+                tiles.iter().for_each(|&(.., tile)| meshes[part].tiles.hasten(tile));
+                meshes[part].build(shape, &mut painter);
             }
         }
-    }
-
-    fn add_material(&mut self, entity: Entity, layer: MeshLayer) {
-        let material = self.materials.entry(layer).or_insert_with(|| {
-            custom_material(self.look, layer).map(LayerMaterial::Custom).unwrap_or_else(|| {
-                let shading = Shading::new(self.look, layer, self.tint, &self.output.images);
-                LayerMaterial::BuiltIn(self.output.shadings.add(shading.clone()), Box::new(shading))
-            })
-        });
-        let mut entity = self.output.commands.entity(entity);
-        match material {
-            LayerMaterial::BuiltIn(handle, _) => {
-                entity.try_insert(MeshMaterial2d(handle.clone()));
-            }
-            LayerMaterial::Custom(custom) => custom.insert_into(&mut entity),
-        }
-    }
+    });
 }
 
-impl MeshStore for Painter<'_, '_, '_> {
-    fn show(
+impl Drawing {
+    fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.meshes.iter().flat_map(TileMeshes::entities)
+    }
+
+    fn place(&mut self, subject: &SubjectItem, commands: &mut Commands) {
+        let inherited = Inherited {
+            transform: *subject.transform,
+            is_visible: subject.visibility.get(),
+            layers: subject.layers.cloned().unwrap_or_default(),
+        };
+        if inherited != self.inherited {
+            for mesh in self.entities() {
+                inherited.copy_to(&mut commands.entity(mesh), Some(&self.inherited));
+            }
+            self.inherited = inherited;
+        }
+    }
+
+    fn painter<'a, 'w, 's>(
+        &'a mut self,
+        subject: &'a SubjectItem,
+        output: &'a mut Output<'w, 's>,
+    ) -> (&'a mut [TileMeshes; 2], Painter<'a, 'w, 's>) {
+        let style = Style {
+            look: &subject.look,
+            backdrop_tint: subject.backdrop.as_ref().map_or(Color::WHITE, |it| it.tint),
+            pixel: subject.art.and_then(PixelArt::valid_size),
+        };
+        let Self { meshes, paints, inherited, .. } = self;
+        (meshes, Painter { output, terrain: subject.entity, style, inherited, paints })
+    }
+
+    /// Builds all that differs, except new tiles if those `can_wait`.
+    fn update(
         &mut self,
-        old: Option<Entity>,
-        layer: MeshLayer,
-        geometry: LayerShape,
-    ) -> Option<Entity> {
-        let Output { commands, outliner, meshes, .. } = &mut *self.output;
-        let mesh = Mesh2d(meshes.add(match geometry {
-            LayerShape::Line(shape, space) => space.finish(outliner.tessellate(*shape)?)?,
-            LayerShape::Mesh(mesh) => *mesh,
-        }));
-        if let Some(old) = old {
-            // Inserting it would bring back the components that it requires.
-            commands.entity(old).queue_silenced(|mut entity: EntityWorldMut| {
-                if let Some(mut old) = entity.get_mut::<Mesh2d>() {
-                    *old = mesh;
-                }
-            });
-            return Some(old);
+        subject: &SubjectItem,
+        is_new: bool,
+        mut can_wait: bool,
+        changed_images: &[AssetId<Image>],
+        output: &mut Output,
+    ) {
+        let SubjectItem { terrain, look, art, backdrop, stains, .. } = subject;
+        let had_backdrop = std::mem::replace(&mut self.has_backdrop, backdrop.is_some());
+        let had_stains = std::mem::replace(&mut self.has_stains, stains.is_some());
+        let is_restyled =
+            std::mem::replace(&mut self.art, art.copied()) != self.art || look.is_changed();
+        let is_backdrop_changed = backdrop.as_ref().map_or(had_backdrop, Ref::is_changed);
+        let is_restained = stains.as_ref().map_or(had_stains, Ref::is_changed);
+        let is_changed = terrain.is_changed() || is_restained || is_restyled;
+        let mut is_stale = [is_new || is_changed, is_new || is_backdrop_changed];
+
+        let (meshes, mut painter) = self.painter(subject, output);
+        if is_restyled && painter.has_other_custom_materials() {
+            meshes.iter_mut().for_each(|meshes| meshes.clear(&mut painter));
+            *painter.paints = Paints::default();
+            (is_stale, can_wait) = ([true; 2], false);
         }
-        let mut entity =
-            commands.spawn((TerrainMesh { terrain: self.terrain, layer }, Genuine, mesh));
-        // With a `Transform`, propagation would overwrite the terrain's `GlobalTransform`.
-        entity.try_remove::<(Transform, TransformTreeChanged)>();
-        self.inherited.copy_to(&mut entity, None);
-        let entity = entity.id();
-        self.add_material(entity, layer);
-        Some(entity)
+        if is_restyled || is_backdrop_changed || !changed_images.is_empty() {
+            painter.update_materials(changed_images);
+        }
+        for (part, (meshes, shape)) in meshes.iter_mut().zip(subject.shapes()).enumerate() {
+            if !is_stale[part] && (can_wait || meshes.tiles.backlog().is_empty()) {
+                continue;
+            }
+            let Some(shape) = shape else {
+                meshes.clear(&mut painter);
+                continue;
+            };
+            let (plan, stains) = match part {
+                0 => (Plan::for_terrain(look, *art, shape.step()), stains.as_deref()),
+                _ => (Plan::for_backdrop(), None),
+            };
+            let was_drawn = meshes.tiles.backlog().is_empty() && meshes.entities().next().is_some();
+            // A new look must not make what is on the screen vanish for a while.
+            let is_replanned = meshes.follow(shape, plan, stains, &mut painter) && was_drawn;
+            if !can_wait || is_replanned || meshes.tiles.backlog().len() == 1 {
+                meshes.tiles.hasten_all();
+            }
+            meshes.build(shape, &mut painter);
+        }
     }
-
-    fn remove(&mut self, entity: Entity) {
-        dismiss(entity, &mut self.output.commands);
-    }
-}
-
-/// Despawns a mesh so that it is not missed.
-fn dismiss(mesh: Entity, commands: &mut Commands) {
-    commands.entity(mesh).try_remove::<TerrainMesh>().try_despawn();
 }
 
 /// Has a terrain drawn anew when the game despawns one of its meshes.
@@ -235,14 +217,5 @@ pub(super) fn note_lost_mesh(
         meshes.get(remove.entity).ok().and_then(|mesh| drawings.0.get_mut(&mesh.terrain))
     {
         drawing.lacks_meshes = true;
-    }
-}
-
-fn custom_material(look: &TerrainLook, layer: MeshLayer) -> Option<CustomMaterial> {
-    match layer {
-        MeshLayer::Fill(material) if look.picture_over(material).is_none() => {
-            look.material(material).custom
-        }
-        _ => None,
     }
 }

@@ -16,6 +16,8 @@ pub enum MeshLayer {
     Scorch,
     /// The [`outline`](crate::TerrainLook::outline).
     Outline,
+    /// The [`Stains`](crate::Stains). They are behind the scorch and the outline.
+    Stain,
 }
 
 impl MeshLayer {

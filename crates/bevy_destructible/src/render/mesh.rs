@@ -10,7 +10,7 @@ use bevy::prelude::*;
 
 use super::layer::MeshLayer;
 
-/// Marks an entity that draws one layer of one tile of a terrain. Its `Mesh2d` is in the terrain's
+/// Marks an entity that draws one layer of a tile of a terrain, or of part of one. Its `Mesh2d` is in the terrain's
 /// own space.
 ///
 /// The plugin spawns and despawns these, and they are not the terrain's children. There is no need
@@ -41,6 +41,11 @@ pub(super) fn despawn_copies(
     for entity in &copies {
         commands.entity(entity).try_despawn();
     }
+}
+
+/// Despawns a mesh so that it is not missed.
+pub(super) fn dismiss(mesh: Entity, commands: &mut Commands) {
+    commands.entity(mesh).try_remove::<TerrainMesh>().try_despawn();
 }
 
 /// What a terrain's mesh entities copy from it.

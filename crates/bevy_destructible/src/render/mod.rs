@@ -1,8 +1,8 @@
 //! Draws terrain, in tiles.
 //!
-//! Once a frame, [`drawing`] visits the terrains that changed. [`tiles`] finds their stale tiles,
-//! [`meshing`] works out each tile's layers, [`outliner`] has bevy_prototype_lyon tessellate the
-//! outline, and [`shading`] colours the meshes as the [`TerrainLook`] says.
+//! Once a frame, [`drawing`] visits the terrains that changed. [`tiles`] finds their stale cells,
+//! [`meshing`] works out each tile's meshes and pages, [`painter`] makes entities of them, and
+//! [`shading`] colours those as the [`TerrainLook`] says.
 
 mod backdrop;
 mod drawing;
@@ -12,7 +12,11 @@ mod material_look;
 mod mesh;
 mod meshing;
 mod outliner;
+mod page_texture;
+mod painter;
+mod pixel_art;
 mod shading;
+mod stain;
 mod tiles;
 mod undrawn;
 
@@ -29,7 +33,10 @@ pub use layer::MeshLayer;
 pub use look::{Picture, Rim, TerrainLook};
 pub use material_look::{MaterialLook, Pattern};
 pub use mesh::TerrainMesh;
+pub use pixel_art::PixelArt;
+pub use stain::{Stain, Stains};
 
+use crate::budget;
 use crate::piece::InheritOnPieces;
 use crate::saving::register_whole;
 use crate::schedule::{DestructibleSystems, EditStep};
@@ -40,7 +47,10 @@ pub(crate) struct LookPlugin(pub InternedScheduleLabel);
 impl Plugin for LookPlugin {
     fn build(&self, app: &mut App) {
         register_whole::<TerrainLook>(app);
-        app.register_type::<Backdrop>()
+        app.add_message::<Stain>()
+            .register_type::<Backdrop>()
+            .register_type::<PixelArt>()
+            .register_type::<Stains>()
             .register_type::<TerrainMesh>()
             .register_type::<Visibility>()
             .register_type::<RenderLayers>()
@@ -48,11 +58,17 @@ impl Plugin for LookPlugin {
             .add_observer(undrawn::mark)
             .add_observer(undrawn::unmark)
             .inherit_on_pieces::<TerrainLook>()
+            .inherit_on_pieces::<PixelArt>()
+            .inherit_on_pieces::<Stains>()
             .inherit_on_pieces::<Visibility>()
             .inherit_on_pieces::<RenderLayers>()
             .add_systems(
                 self.0,
                 (backdrop::take_backdrops, undrawn::enforce).in_set(EditStep::Before),
+            )
+            .add_systems(
+                self.0,
+                (stain::wipe_air, stain::apply_stains).chain().in_set(EditStep::After),
             )
             .add_systems(PostUpdate, mesh::despawn_copies.in_set(DestructibleSystems::Draw));
     }
@@ -75,9 +91,9 @@ impl Plugin for DrawPlugin {
             app.add_plugins(ShapePlugin);
         }
         shading::add_material_plugin(app);
+        budget::open(app, budget::Stage::Meshes);
 
         app.init_resource::<drawing::Drawings>()
-            .init_resource::<outliner::Outliner>()
             .add_observer(drawing::note_lost_mesh)
             .configure_sets(
                 PostUpdate,

@@ -10,11 +10,23 @@ use bevy::shader::ShaderRef;
 use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin};
 use terrain_core::MaterialId;
 
-use super::{MeshLayer, Pattern, Rim, TerrainLook};
+use super::layer::MeshLayer;
+use super::look::{Rim, TerrainLook};
+use super::material_look::Pattern;
+use super::page_texture::PageTexture;
 
 pub(super) fn add_material_plugin(app: &mut App) {
     embedded_asset!(app, "terrain.wgsl");
     app.add_plugins(Material2dPlugin::<Shading>::default());
+}
+
+/// All that decides a terrain's materials.
+#[derive(Clone, Copy)]
+pub(super) struct Style<'a> {
+    pub look: &'a TerrainLook,
+    pub backdrop_tint: Color,
+    /// The side of a square of pixel art.
+    pub pixel: Option<f32>,
 }
 
 /// Which version of the shader to use.
@@ -24,6 +36,7 @@ pub(super) struct Variant {
     style: Option<&'static str>,
     has_texture: bool,
     has_picture: bool,
+    is_pixel_art: bool,
 }
 
 impl From<&Shading> for Variant {
@@ -32,6 +45,7 @@ impl From<&Shading> for Variant {
             style: shading.style,
             has_texture: shading.texture.is_some(),
             has_picture: shading.picture.is_some(),
+            is_pixel_art: shading.pixel.x > 0.0,
         }
     }
 }
@@ -56,13 +70,19 @@ pub(super) struct Shading {
     color: Vec4,
     #[uniform(0)]
     tint: Vec4,
-    /// The picture's top left corner, and the change of UV with position.
+    /// The picture's top left corner, and the change of UV with position. Or a page's.
     #[uniform(0)]
     picture_map: Vec4,
     /// The change of the texture's UV with position, pattern units to a terrain unit, and how far
     /// the layer is lifted along the world's z.
     #[uniform(0)]
     scales: Vec4,
+    /// The least and the greatest position at which a page is drawn.
+    #[uniform(0)]
+    crop: Vec4,
+    /// The side of a square of pixel art, or zero.
+    #[uniform(0)]
+    pixel: Vec4,
     #[texture(1)]
     #[sampler(2)]
     texture: Option<Handle<Image>>,
@@ -76,9 +96,9 @@ pub(super) struct Shading {
 impl Shading {
     /// Images that have not loaded are left out, for Bevy would draw nothing at all.
     pub(super) fn new(
-        look: &TerrainLook,
+        Style { look, backdrop_tint, pixel }: Style,
         layer: MeshLayer,
-        backdrop_tint: Color,
+        page: Option<&PageTexture>,
         images: &Assets<Image>,
     ) -> Self {
         let (mut shading, lift) = match layer {
@@ -87,11 +107,17 @@ impl Shading {
             }
             MeshLayer::Fill(material) => (Self::fill(look, material, Color::WHITE, images), 0.0),
             MeshLayer::Band => (Self::rim(look.band, Some("BAND")), 0.002),
+            MeshLayer::Stain => (Self::rim(None, Some("STAIN")), 0.003),
             MeshLayer::Scorch => (Self::rim(look.scorch, Some("SCORCH")), 0.004),
             MeshLayer::Outline => (Self::rim(look.outline, None), 0.006),
         };
         shading.scales.z = reciprocal(look.pattern_scale);
         shading.scales.w = lift;
+        shading.pixel.x = pixel.unwrap_or(0.0);
+        if let Some(PageTexture { image, map, crop }) = page {
+            (shading.picture, shading.picture_map, shading.crop) =
+                (Some(image.clone()), *map, *crop);
+        }
         shading
     }
 
@@ -116,6 +142,7 @@ impl Shading {
             // Any texture may have clear texels.
             is_blended: own.color.alpha() * tint.alpha() < 1.0 || texture.is_some(),
             texture,
+            ..default()
         }
     }
 
@@ -149,8 +176,13 @@ impl Material2d for Shading {
         _layout: &MeshVertexBufferLayoutRef,
         key: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Variant { style, has_texture, has_picture } = key.bind_group_data;
-        let names = [style, has_texture.then_some("TEXTURE"), has_picture.then_some("PICTURE")];
+        let Variant { style, has_texture, has_picture, is_pixel_art } = key.bind_group_data;
+        let names = [
+            style,
+            has_texture.then_some("TEXTURE"),
+            has_picture.then_some("PICTURE"),
+            is_pixel_art.then_some("PIXEL_ART"),
+        ];
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(names.into_iter().flatten().map(Into::into));
         }

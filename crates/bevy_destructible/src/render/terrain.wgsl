@@ -21,6 +21,8 @@ struct Shading {
     tint: vec4<f32>,
     picture_map: vec4<f32>,
     scales: vec4<f32>,
+    crop: vec4<f32>,
+    pixel: vec4<f32>,
 }
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> shading: Shading;
@@ -38,7 +40,7 @@ struct Vertex {
 struct Fragment {
     @builtin(position) clip: vec4<f32>,
     @location(0) position: vec2<f32>,
-    // In a rim, 0 at the surface and 1 at its full width.
+    // In the band, 0 at the surface and 1 at its full width.
     @location(1) depth: f32,
 }
 
@@ -166,7 +168,33 @@ fn band(p: vec2<f32>, depth: f32, blur: f32, pixel: f32) -> vec4<f32> {
     return vec4(shading.color.rgb * light * cover / max(alpha, 0.001), alpha * shading.color.a);
 }
 
-fn scorch(p: vec2<f32>, depth: f32, pixel: f32) -> vec4<f32> {
+// The page of scorch or stains at a position. Other pages draw what is outside its crop.
+fn page(position: vec2<f32>) -> vec4<f32> {
+    if any(position < shading.crop.xy) || any(position >= shading.crop.zw) {
+        return vec4(-1.0);
+    }
+    let uv = (position - shading.picture_map.xy) * shading.picture_map.zw;
+    return textureSampleLevel(picture, picture_sampler, uv, 0.0);
+}
+
+// A page holds sRGB times alpha.
+fn stain(position: vec2<f32>) -> vec4<f32> {
+    let stored = page(position);
+    if stored.a <= 0.0 {
+        return vec4(0.0);
+    }
+    let srgb = saturate(stored.rgb / stored.a);
+    let linear = select(pow((srgb + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, srgb < vec3(0.04045));
+    return vec4(linear, stored.a);
+}
+
+// `meshing/scorch.rs` stores the distance from a cut: 77 is none, and 255 the full width.
+fn scorch(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
+    let stored = page(position).r;
+    if stored < 0.0 || stored > 0.999 {
+        return vec4(0.0);
+    }
+    let depth = (255.0 * stored - 77.0) / 178.0;
     let ragged = 0.7 * noise(p / 8.0).x * detail(8.0, pixel) + 0.4 * noise(p / 2.5).y * detail(2.5, pixel);
     let fade = 1.0 - smoothstep(0.0, 1.0, depth * (1.4 + 0.72 * ragged));
     return vec4(shading.color.rgb, shading.color.a * fade);
@@ -176,19 +204,28 @@ fn scorch(p: vec2<f32>, depth: f32, pixel: f32) -> vec4<f32> {
 // there the colour comes from the opaque ones nearby; transparent pixels often hold black.
 fn sample_picture(uv: vec2<f32>) -> vec4<f32> {
     let size = vec2<f32>(textureDimensions(picture));
+#ifdef PIXEL_ART
+    let filtered = textureLoad(picture, vec2<i32>(clamp(uv * size, vec2(0.0), size - 0.5)), 0);
+#else
     let filtered = textureSample(picture, picture_sampler, uv);
+#endif
     if any(abs(uv - 0.5) > 0.5 + 1.0 / size) {
         return vec4(0.0);
     }
     if filtered.a > 0.99 {
         return filtered;
     }
+#ifdef PIXEL_ART
+    let middle = floor(uv * size) + 0.5;
+#else
+    let middle = uv * size;
+#endif
     var sum = vec4(0.0);
     for (var y = -1.0; y < 1.5; y += 1.0) {
         for (var x = -1.0; x < 1.5; x += 1.0) {
             let centre = floor(uv * size) + vec2(x, y) + 0.5;
             let texel = textureLoad(picture, vec2<i32>(clamp(centre, vec2(0.0), size - 0.5)), 0);
-            let tent = saturate(1.5 - abs(centre - uv * size));
+            let tent = saturate(1.5 - abs(centre - middle));
             sum += vec4(texel.rgb, 1.0) * texel.a * tent.x * tent.y;
         }
     }
@@ -200,7 +237,12 @@ fn fill(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
 #ifdef TEXTURE
     // Wrapping here lets an image repeat with the default sampler, which clamps.
     let uv = position * shading.scales.xy;
+#ifdef PIXEL_ART
+    let size = vec2<f32>(textureDimensions(tiling));
+    color *= textureLoad(tiling, vec2<i32>(min(fract(uv) * size, size - 0.5)), 0);
+#else
     color *= textureSampleGrad(tiling, tiling_sampler, fract(uv), dpdx(uv), dpdy(uv));
+#endif
 #endif
     var over = vec4(0.0);
 #ifdef PICTURE
@@ -214,12 +256,32 @@ fn fill(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
 
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4<f32> {
-    let p = in.position * shading.scales.z;
-    let pixel = max(max(length(dpdx(p)), length(dpdy(p))), 0.0001);
+    let across = dpdx(in.position);
+    let down = dpdy(in.position);
+    let change = vec2(dpdx(in.depth), dpdy(in.depth));
+    var position = in.position;
+    var depth = in.depth;
+    var blur = abs(change.x) + abs(change.y);
+    var span = max(length(across), length(down));
+#ifdef PIXEL_ART
+    // All is worked out for the middle of the square, whatever the zoom.
+    position = (floor(in.position / shading.pixel.x) + 0.5) * shading.pixel.x;
+    let way = position - in.position;
+    let on_screen = vec2(way.x * down.y - way.y * down.x, across.x * way.y - across.y * way.x);
+    depth += dot(change, on_screen) / (across.x * down.y - across.y * down.x);
+    // Steps of depth, so that rounding cannot shade the pixels of one square differently.
+    depth = floor(depth * 64.0 + 0.37) / 64.0;
+    blur = 0.0;
+    span = max(span, shading.pixel.x);
+#endif
+    let p = position * shading.scales.z;
+    let pixel = max(span * abs(shading.scales.z), 0.0001);
 #ifdef BAND
-    var color = band(p, in.depth, max(fwidth(in.depth), 0.0001), pixel);
+    var color = band(p, depth, max(blur, 0.0001), pixel);
 #else ifdef SCORCH
-    var color = scorch(p, in.depth, pixel);
+    var color = scorch(position, p, pixel);
+#else ifdef STAIN
+    var color = stain(position);
 #else
     var color = fill(in.position, p, pixel);
 #endif

@@ -3,100 +3,129 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use bevy::tasks::{ComputeTaskPool, TaskPool};
-use smallvec::SmallVec;
 use terrain_core::{Terrain, Tile};
 
-use super::MeshLayer;
-use super::meshing::{Built, LayerShape, Plan, build_tile};
-use crate::tiles::StaleTiles;
-
-/// Fewer tiles than this are built sooner than other threads can be woken.
-const LEAST_PARALLEL: usize = 6;
+use super::meshing::{Page, Plan, Redrawn, Sheet, Slot, TileCells};
+use super::stain::Stains;
+use crate::tiles::{Tiles, touch};
 
 /// Where [`TileMeshes`] puts its meshes.
 pub(super) trait MeshStore {
-    /// Shows `geometry` on the `old` entity or on a new one, and returns that entity. `None` if
-    /// it has no triangles.
-    fn show(
-        &mut self,
-        old: Option<Entity>,
-        layer: MeshLayer,
-        geometry: LayerShape,
-    ) -> Option<Entity>;
+    /// Shows `mesh` on the `old` entity or on a new one, and returns that entity.
+    fn show(&mut self, old: Option<Entity>, sheet: Sheet, mesh: Mesh) -> Entity;
     /// Despawns `entity`.
     fn remove(&mut self, entity: Entity);
+    /// Sets or drops the texture of a sheet that is a page.
+    fn set_page(&mut self, sheet: Sheet, page: Option<Page>, step: f64);
 }
 
 /// The meshes of one terrain or one backdrop.
 #[derive(Default)]
 pub(super) struct TileMeshes {
-    stale: StaleTiles,
-    plan: Plan,
-    drawn: BTreeMap<Tile, SmallVec<[DrawnLayer; 4]>>,
+    pub tiles: Tiles<TileCells>,
+    plan: Option<Plan>,
+    drawn: BTreeMap<Tile, DrawnTile>,
+    /// The stains that are drawn, and the pages of them that have changed since the last build.
+    stains: Stains,
+    restained: Vec<IRect>,
 }
 
-struct DrawnLayer {
-    layer: MeshLayer,
-    hash: u64,
-    entity: Entity,
+#[derive(Default)]
+struct DrawnTile {
+    meshes: Vec<(Slot, Entity)>,
+    pages: Vec<Sheet>,
 }
 
 impl TileMeshes {
-    pub(super) fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.drawn.values().flatten().map(|layer| layer.entity)
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.drawn.values().flat_map(|tile| &tile.meshes).map(|&(_, entity)| entity)
     }
 
-    /// Removes every mesh. The next update draws everything.
-    pub(super) fn clear(&mut self, store: &mut impl MeshStore) {
-        self.entities().for_each(|entity| store.remove(entity));
-        self.drawn.clear();
-        self.stale = StaleTiles::default();
+    /// Removes every mesh. What is followed next is drawn anew.
+    pub fn clear(&mut self, store: &mut impl MeshStore) {
+        self.erase(store);
+        self.tiles = Tiles::default();
     }
 
-    /// Rebuilds the layers that differ from what was last drawn.
-    pub(super) fn update(&mut self, terrain: &Terrain, plan: Plan, store: &mut impl MeshStore) {
-        if plan != self.plan {
+    fn erase(&mut self, store: &mut impl MeshStore) {
+        for DrawnTile { meshes, pages } in std::mem::take(&mut self.drawn).into_values() {
+            meshes.into_iter().for_each(|(_, entity)| store.remove(entity));
+            pages.into_iter().for_each(|sheet| store.set_page(sheet, None, 0.0));
+        }
+    }
+
+    /// Notes what differs from what is drawn. Returns whether that is the plan.
+    pub fn follow(
+        &mut self,
+        terrain: &Terrain,
+        plan: Plan,
+        stains: Option<&Stains>,
+        store: &mut impl MeshStore,
+    ) -> bool {
+        let none = Stains::default();
+        let stains = stains.unwrap_or(&none);
+        let is_replanned =
+            self.plan.as_ref().is_some_and(|old| *old != plan) || !self.stains.is_like(stains);
+        self.plan = Some(plan);
+        if is_replanned {
             self.clear(store);
-            self.plan = plan;
         }
-        let stale = self.stale.update(terrain, self.plan.reach(terrain.step()), |_, _| {});
-        for (tile, layers) in stale.iter().zip(self.build(terrain, &stale)) {
-            self.replace(*tile, layers, store);
+        if self.tiles.follow(terrain) {
+            self.erase(store);
         }
+        self.restained = self.stains.differences(stains);
+        if !self.restained.is_empty() {
+            self.restained.iter().for_each(|&square| self.tiles.revisit(square.inflate(-1)));
+            self.stains = stains.clone();
+        }
+        is_replanned
     }
 
-    fn build(&self, terrain: &Terrain, tiles: &[Tile]) -> Vec<Vec<Built>> {
-        let build = |tile: &Tile| {
-            let drawn = self.drawn.get(tile).map_or(&[][..], |layers| layers);
-            let is_drawn =
-                |layer, hash| drawn.iter().any(|old| (old.layer, old.hash) == (layer, hash));
-            build_tile(terrain, self.stale.tracker(), *tile, &self.plan, is_drawn)
-        };
-        if tiles.len() < LEAST_PARALLEL {
-            return tiles.iter().map(build).collect();
-        }
-        ComputeTaskPool::get_or_init(TaskPool::default).scope(|scope| {
-            for tile in tiles {
-                scope.spawn(async move { build(tile) });
+    /// Builds the tiles that are due.
+    pub fn build(&mut self, terrain: &Terrain, store: &mut impl MeshStore) {
+        let Some(plan) = &self.plan else { return };
+        let (stains, restained) = (&self.stains, std::mem::take(&mut self.restained));
+        let built = self.tiles.build(terrain, plan.reach(), |cells, job| {
+            let squares = if job.is_new { &stains.squares_in(job.square) } else { &restained };
+            let own = squares.iter().filter(|square| touch(square.inflate(-1), job.square));
+            let page = |&square: &IRect| {
+                let (texel, bytes) = stains.page(square)?;
+                Page::new(job.square, square, texel, bytes, |_| true)
+            };
+            cells.update(&job, plan, own.map(|square| (square.min.into(), page(square))).collect())
+        });
+        for (tile, redrawn) in built {
+            let drawn = self.drawn.entry(tile).or_default();
+            drawn.apply(redrawn, terrain.step(), store);
+            if drawn.meshes.is_empty() && drawn.pages.is_empty() {
+                self.drawn.remove(&tile);
             }
-        })
+        }
     }
+}
 
-    fn replace(&mut self, tile: Tile, layers: Vec<Built>, store: &mut impl MeshStore) {
-        let drawn = self.drawn.entry(tile).or_default();
-        let mut old_layers = std::mem::take(drawn);
-        for Built { layer, hash, geometry } in layers {
-            let old = old_layers.iter().position(|old| old.layer == layer);
-            let kept = old.map(|index| old_layers[index].entity);
-            if let Some(entity) = geometry.map_or(kept, |new| store.show(kept, layer, new)) {
-                old_layers.retain(|old| old.layer != layer);
-                drawn.push(DrawnLayer { layer, hash, entity });
-            }
+impl DrawnTile {
+    fn apply(&mut self, redrawn: Redrawn, step: f64, store: &mut impl MeshStore) {
+        if redrawn.is_regrouped {
+            self.meshes.drain(..).for_each(|(_, entity)| store.remove(entity));
         }
-        old_layers.into_iter().for_each(|old| store.remove(old.entity));
-        if drawn.is_empty() {
-            self.drawn.remove(&tile);
+        for (sheet, page) in redrawn.pages {
+            self.pages.retain(|known| *known != sheet);
+            if page.is_some() {
+                self.pages.push(sheet);
+            } else {
+                let gone = self.meshes.extract_if(.., |((known, _), _)| *known == sheet);
+                gone.for_each(|(_, entity)| store.remove(entity));
+            }
+            store.set_page(sheet, page, step);
+        }
+        for (slot, mesh) in redrawn.meshes {
+            let at = self.meshes.iter().position(|(known, _)| *known == slot);
+            let old = at.map(|at| self.meshes.swap_remove(at).1);
+            match mesh {
+                Some(mesh) => self.meshes.push((slot, store.show(old, slot.0, mesh))),
+                None => old.into_iter().for_each(|old| store.remove(old)),
+            }
         }
     }
 }

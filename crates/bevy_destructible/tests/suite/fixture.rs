@@ -128,7 +128,9 @@ mod drawn {
     use bevy::math::DVec2;
     use bevy::mesh::MeshPlugin;
     use bevy::prelude::*;
-    use bevy_destructible::{DestructiblePlugin, MeshLayer, TerrainMesh};
+    use bevy_destructible::{
+        DestructiblePlugin, MeshLayer, Stains, Terrain, TerrainLook, TerrainMesh,
+    };
 
     /// An app with all that meshes need, but no GPU and no `DestructiblePlugin` yet.
     pub fn app_with_meshes() -> App {
@@ -185,6 +187,44 @@ mod drawn {
 
     pub fn area(triangles: &[[DVec2; 3]]) -> f64 {
         triangles.iter().map(|[a, b, c]| (*b - *a).perp_dot(*c - *a).abs() / 2.0).sum()
+    }
+
+    /// The bytes of each page of scorch or stains, sorted.
+    pub fn page_images(app: &App) -> Vec<Vec<u8>> {
+        let images = app.world().resource::<Assets<Image>>().iter().map(|(_, image)| image);
+        let pages = images.filter(|image| image.texture_descriptor.label == Some("terrain page"));
+        let mut pages: Vec<_> = pages.map(|page| page.data.clone().unwrap()).collect();
+        pages.sort_unstable();
+        pages
+    }
+
+    /// Compares the only terrain of an app with a copy that a new app draws.
+    pub fn assert_drawn_as_afresh(app: &mut App, entity: Entity, case: &str) {
+        let (mut fresh, old) = (drawing_app(), app.world().entity(entity));
+        let mut copy = fresh.world_mut().spawn(old.get::<Terrain>().unwrap().clone());
+        copy.insert(old.get::<TerrainLook>().unwrap().clone());
+        old.get::<Stains>().map(|stains| copy.insert(stains.clone()));
+        let [kept, fresh] = [app, &mut fresh].map(|app| {
+            // A page outlives its material, and that its mesh, by a frame.
+            (0..4).for_each(|_| app.update());
+            let mut areas = std::collections::BTreeMap::new();
+            for Drawn { layer, triangles, .. } in drawn(app) {
+                *areas.entry(format!("{layer:?}")).or_insert(0.0) += area(&triangles);
+            }
+            (areas, page_images(app))
+        });
+        assert!(kept.0.keys().eq(fresh.0.keys()), "{case}: {:?}, not {:?}", kept.0, fresh.0);
+        for ((layer, kept), fresh) in kept.0.into_iter().zip(fresh.0.into_values()) {
+            let slack = match layer.as_str() {
+                // Lines overlap a little where two runs meet, and that may be at other places.
+                "Outline" => 0.01 * fresh,
+                // Which triangles reach into a small page depends on how the cell was filled.
+                "Scorch" | "Stain" => 0.2 * fresh,
+                _ => 0.01,
+            };
+            assert!((kept - fresh).abs() <= slack, "{case}: {layer} has {kept}, not {fresh}");
+        }
+        assert!(kept.1 == fresh.1, "{case}: the pages differ");
     }
 
     pub fn fill_area(app: &mut App, terrain: Entity) -> f64 {

@@ -1,5 +1,7 @@
 //! The integration tests of the plugin, in one binary because each link of Bevy is slow.
 
+#[cfg(feature = "render")]
+mod budget;
 mod explosions;
 mod fixture;
 #[cfg(feature = "levels")]
@@ -30,5 +32,7 @@ mod saved_games;
 mod saves;
 mod saving;
 mod scheduling;
+#[cfg(feature = "render")]
+mod stains;
 #[cfg(feature = "render")]
 mod twins;

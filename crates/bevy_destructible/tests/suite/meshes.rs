@@ -158,6 +158,37 @@ fn only_the_changed_tile_is_rebuilt_and_only_once_a_frame() {
 }
 
 #[test]
+fn crowded_tile_stays_exact_and_a_hole_in_it_redraws_a_small_part() {
+    let rng = &mut fastrand::Rng::with_seed(6);
+    let mut app = drawing_app();
+    let ground = app.spawn(block(0.0, 0.0, 256.0, 256.0));
+    app.update();
+    let start = app.terrain_mut(ground).checkpoint();
+    for round in 0..300 {
+        let at = point(rng, 128.0) + 128.0;
+        app.explode(match round % 10 {
+            0 => Edit::replace(Brush::rectangle(at, [9.0, 3.0], rng.f32()), MaterialId(2)).into(),
+            1 => carve(Brush::rectangle(at.round(), [4.0, 2.0], 0.0)),
+            _ => Explosion::new(at, 2.5),
+        });
+        if round % 20 == 0 {
+            assert_fills_match(&mut app, ground, &format!("hole {round}"));
+        }
+    }
+    assert_covers_once(&mut app, ground, "300 holes");
+    assert_drawn_as_afresh(&mut app, ground, "300 holes");
+
+    let before: HashSet<_> = drawn(&mut app).iter().map(|drawn| drawn.mesh).collect();
+    app.explode(Explosion::new(Vec2::splat(96.0), 2.5));
+    let new = triangles(&mut app, |drawn| !before.contains(&drawn.mesh)).len();
+    assert!((1..triangles(&mut app, |_| true).len() / 8).contains(&new), "{new} triangles");
+
+    app.terrain_mut(ground).roll_back(start).unwrap();
+    assert_drawn_as_afresh(&mut app, ground, "rolled back");
+    assert_eq!(drawn(&mut app).len(), 3, "one fill, one band and one outline");
+}
+
+#[test]
 fn outline_follows_surfaces_and_not_tile_borders() {
     let mut app = drawing_app();
     app.spawn(block(-300.0, -300.0, 300.0, 256.0));

@@ -286,3 +286,79 @@ fn picture_too_large_for_the_gpu_is_drawn_at_a_lower_resolution() {
     assert_eq!([photo.at(-50, 0), photo.at(50, 0)], [RED, BLUE]);
     assert_eq!(studio.app.should_exit(), None);
 }
+
+#[test]
+#[ignore = "needs a Vulkan driver or another GPU back end"]
+fn scorch_fades_with_the_distance_from_a_cut_at_any_width() {
+    for width in [15.0, 0.5] {
+        let mut studio = Studio::new();
+        let scale = width / 15.0;
+        let look = TerrainLook::bare().with_other_materials(color(WHITE));
+        let look = look.with_scorch(Rim::new(Color::BLACK, 15.0)).scaled(scale);
+        let zoom = Transform::from_scale(Vec3::new(1.0 / scale, 1.0 / scale, 1.0));
+        studio.app.spawn((block(-300.0, -300.0, 300.0, 300.0), look, zoom));
+        studio.first_photo();
+        // The second changes pages that are drawn already.
+        for radius in [40.0, 100.0] {
+            studio.app.world_mut().write_message(Explosion::new(Vec2::ZERO, radius));
+            let photo = studio.photo();
+            for heading in (0..360).map(|turn| Vec2::from_angle((turn as f32).to_radians())) {
+                let red = [2.0, 6.0, 18.0].map(|depth| (heading * (radius + depth)).floor());
+                let red = red.map(|at| photo.at(at.x as i32, at.y as i32)[0]);
+                assert!(
+                    red[0] < 150 && red[0] < red[1] && red[2] == 255,
+                    "{width}, {heading}: {red:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver or another GPU back end"]
+fn stain_has_its_colour_on_solid_alone_with_no_seam_between_pages() {
+    for scale in [1.0, 0.25] {
+        let mut studio = Studio::new();
+        let look = TerrainLook::bare().with_other_materials(color(WHITE)).scaled(scale);
+        let turned = Transform::from_rotation(Quat::from_rotation_z(0.3));
+        studio.app.spawn((block(-300.0, -300.0, 300.0, 300.0), look, turned));
+        studio.first_photo();
+        studio.app.world_mut().write_message(Stain::new(Vec2::ZERO, 110.0, color([200, 40, 90])));
+        studio.app.world_mut().write_message(Explosion::new(Vec2::ZERO, 20.0));
+        let photo = studio.photo();
+        for (x, y) in (-120..120).flat_map(|x| (-120..120).map(move |y| (x, y))) {
+            let expected = match Vec2::new(x as f32 + 0.5, y as f32 + 0.5).length() {
+                ..19.0 => SKY,
+                21.0..108.0 => [200, 40, 90],
+                112.0.. => WHITE,
+                _ => continue,
+            };
+            let is_near = photo.at(x, y).iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1);
+            assert!(is_near, "{:?} at {x}, {y}", photo.at(x, y));
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a Vulkan driver or another GPU back end"]
+fn pixel_art_has_one_colour_in_each_square() {
+    let mut studio = Studio::new();
+    let mut solid = block(-30.0, -30.0, 30.0, 15.0);
+    solid.edit(&Edit::carve(rectangle(-5.0, -9.0, 3.0, 0.0))).unwrap();
+    solid.edit(&Edit::paint(rectangle(-30.0, -30.0, -10.0, -10.0), MaterialId(2))).unwrap();
+    let texture = MaterialLook::texture(studio.quadrants([255; 4]), Vec2::splat(64.0));
+    let look = TerrainLook::default().with_material(MaterialId(2), texture);
+    let zoom = Transform::from_scale(Vec3::new(8.0, 8.0, 1.0));
+    let ground = studio.app.spawn((solid, look, zoom));
+    studio.app.world_mut().write_message(Stain::new(Vec2::splat(-100.0), 60.0, color(BLUE)).soft());
+    let mottled = |photo: &Photo| {
+        let pixels = (-200..200).flat_map(|x| (-200..200).map(move |y| (x, y)));
+        let differs = |p: [u8; 3], q: [u8; 3]| p.iter().zip(q).any(|(p, q)| p.abs_diff(q) > 1);
+        pixels.filter(|&(x, y)| differs(photo.at(x, y), photo.at(x & !7, y & !7))).count()
+    };
+    assert!(mottled(&studio.first_photo()) > 10_000);
+    studio.app.world_mut().entity_mut(ground).insert(PixelArt::default());
+    let photo = studio.photo();
+    assert_eq!(mottled(&photo), 0);
+    assert!(photo.count(|pixel| pixel == SKY) < 40_000);
+}

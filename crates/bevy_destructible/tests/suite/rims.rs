@@ -84,7 +84,7 @@ fn scorch_covers_the_solid_near_cuts_exactly_once_also_across_tile_borders() {
             let point = DVec2::new(random.f64() * 280.0 - 140.0, random.f64() * -148.0 + 8.0);
             let distance = distance_to(terrain, point, Surface::Cut);
             let count = times_covered(&scorch, point);
-            if terrain.material_at(point) == MaterialId::AIR || distance > width * 1.1 {
+            if terrain.material_at(point) == MaterialId::AIR {
                 assert_eq!(count, 0, "seed {seed} at {point}");
             } else if distance < width * 0.95 {
                 assert_eq!(count, 1, "seed {seed} at {point}");
@@ -96,9 +96,54 @@ fn scorch_covers_the_solid_near_cuts_exactly_once_also_across_tile_borders() {
 }
 
 #[test]
+fn scorch_holds_the_distance_to_the_nearest_cut_as_holes_are_made_and_filled() {
+    let width = f64::from(Rim::SCORCH.width);
+    let rng = &mut fastrand::Rng::with_seed(5);
+    let mut app = drawing_app();
+    // The cuts keep away from the original surface, and from other tiles.
+    let ground = app.spawn(block(0.0, 0.0, 256.0, 256.0));
+    for round in 0..40 {
+        let brush = Brush::circle(point(rng, 80.0) + 128.0, 2.0 + 25.0 * rng.f32());
+        let edit =
+            if round % 3 == 2 { Edit::add(brush, MaterialId(2)) } else { Edit::carve(brush) };
+        app.explode(edit.with_surface(Surface::Cut).into());
+        let [page] = &page_images(&app)[..] else { panic!("expected one page") };
+        for at in (0..page.len()).skip(round).step_by(7) {
+            let node = DVec2::new((at % 65) as f64, (at / 65) as f64) * 4.0;
+            if app.terrain(ground).material_at(node).is_solid() {
+                let wanted = distance_to(app.terrain(ground), node, Surface::Cut).min(width);
+                let stored = (f64::from(page[at]) - 77.0) / 178.0 * width;
+                assert!(
+                    (stored - wanted).abs() < 0.2,
+                    "round {round}: {stored} at {node}, not {wanted}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn outline_has_no_gap_and_no_dark_spot_where_it_crosses_a_wall() {
+    let (mut app, ground) = battlefield(1);
+    app.explode(carve(rectangle(-128.0, -128.0, -64.0, -64.0)));
+    let outline = layer(&mut app, ground, MeshLayer::Outline);
+    // The outline's triangles face either way.
+    let both: Vec<_> = outline.iter().flat_map(|&[a, b, c]| [[a, b, c], [a, c, b]]).collect();
+    let corners = app.terrain(ground).edges().map(|edge| DVec2::from(edge.a));
+    for corner in corners.filter(|corner| corner.x % 64.0 == 0.0 || corner.y % 64.0 == 0.0) {
+        for turn in 0..12 {
+            let point = corner + DVec2::from_angle(0.1 + 0.52 * f64::from(turn)) * 0.8;
+            assert!(times_covered(&both, point) >= 1, "a gap at {point}");
+        }
+    }
+    assert_eq!(times_covered(&both, DVec2::new(0.3, -149.6)), 1);
+}
+
+#[test]
 fn rims_kept_up_edit_by_edit_equal_rims_drawn_afresh() {
     for seed in 0..4 {
         let (mut app, ground) = battlefield(seed);
+        assert_drawn_as_afresh(&mut app, ground, &format!("seed {seed}"));
         let fresh = app.spawn(app.terrain(ground).clone());
         app.update();
         for kind in [MeshLayer::Band, MeshLayer::Scorch] {

@@ -48,6 +48,10 @@ pub(crate) struct CellBox {
 }
 
 impl CellBox {
+    pub fn square(min: CellKey, side: i32) -> Self {
+        Self { min, max: CellKey { row: min.row + side - 1, col: min.col + side - 1 } }
+    }
+
     pub fn grown(self, cells: i32) -> Self {
         Self {
             min: CellKey { row: self.min.row - cells, col: self.min.col - cells },

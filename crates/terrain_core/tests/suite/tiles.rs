@@ -115,3 +115,64 @@ fn tracker_finds_the_tiles_within_and_along_large_slanted_edits() {
         }
     }
 }
+
+#[test]
+fn cells_read_again_as_reported_are_closed_and_share_their_walls() {
+    use terrain_core::cells::{CELLS, CellTracker, Touched};
+
+    for seed in seeds(150) {
+        let dice = &mut Dice(seed);
+        let (lattice, mut terrain) = (Lattice::random(dice), Terrain::new());
+        let (mut tracker, mut kept) = (CellTracker::default(), BTreeMap::new());
+        let mut earlier = (terrain.checkpoint(), terrain.clone());
+        for _ in 0..12 {
+            match dice.below(12) {
+                0 => terrain.roll_back(earlier.0).unwrap(),
+                1 => terrain = earlier.1.clone(),
+                2 => earlier = (terrain.checkpoint(), terrain.clone()),
+                _ => drop(terrain.edit(&lattice.edit(dice)).unwrap()),
+            }
+            let touched = match tracker.update(&terrain, kept.len()) {
+                Touched::Cells(cells) => cells,
+                Touched::All { tiles, .. } => {
+                    kept.clear();
+                    tiles.into_iter().map(|tile| (tile, u16::MAX)).collect()
+                }
+            };
+            for (tile, bits) in touched {
+                for cell in (0..CELLS).filter(|cell| bits >> cell & 1 == 1) {
+                    kept.insert((tile, cell), tracker.read(&terrain, tile, cell));
+                }
+            }
+            kept.retain(|_, borders| !borders.is_empty());
+
+            let (mut doubled, mut spans) = (BTreeMap::new(), BTreeMap::new());
+            for (&(tile, cell), borders) in &kept {
+                assert_eq!(*borders, tracker.read(&terrain, tile, cell), "seed {seed}");
+                for border in borders {
+                    let [a, b] = border.span.map(|end| end.map(i64::from));
+                    *doubled.entry(border.left).or_insert(0) += a[0] * b[1] - a[1] * b[0];
+                    assert_eq!(spans.insert((a, b), (border.left, border.right)), None);
+                }
+            }
+            for (&(a, b), &(left, right)) in spans.iter().filter(|(_, it)| it.1.is_solid()) {
+                assert_eq!(spans.get(&(b, a)), Some(&(right, left)), "seed {seed}");
+            }
+            let area = |(material, sum)| (material, sum as f64 * 0.5 * terrain.step().powi(2));
+            assert!(doubled.into_iter().map(area).eq(terrain.areas()), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn small_terrain_is_one_tile_of_cells_wherever_it_lies() {
+    use terrain_core::cells::{CellTracker, Touched};
+
+    for (center, size, count) in [(0.0, 256.0, 1), (-770.0, 150.0, 1), (0.0, 257.0, 4)] {
+        let terrain = Terrain::from_brush(Brush::rectangle([center; 2], [size; 2], 0.0)).unwrap();
+        let Touched::All { tiles, .. } = CellTracker::default().update(&terrain, 0) else {
+            panic!("nothing was known");
+        };
+        assert_eq!(tiles.len(), count, "{size} wide at {center}");
+    }
+}

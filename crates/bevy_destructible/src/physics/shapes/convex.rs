@@ -6,42 +6,84 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
+use smallvec::SmallVec;
 use spade::{Point2, Triangulation};
 use terrain_core::Point;
+use terrain_core::cells::Span;
 
 use super::frame::Frame;
 use super::surface::Surface;
+use crate::tiles::{in_units, point};
 use crate::triangles::{Triangles, triangulate};
+
+type Polygon<T = Point> = SmallVec<[T; 8]>;
 
 /// A strictly convex polygon with an area.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::physics) struct Part {
     pub(in crate::physics) centroid: Vec2,
     /// Counter-clockwise, relative to the centroid, which keeps them precise far from the origin.
-    pub(in crate::physics) corners: Vec<Vec2>,
+    pub(in crate::physics) corners: Polygon<Vec2>,
     /// Points whose hull is the part less a skin along the surface, also relative to the centroid.
     /// Shape casts meet this, which has no corner on the surface to catch on. Only ground has it.
-    pub(in crate::physics) core: Vec<Vec2>,
+    pub(in crate::physics) core: Polygon<Vec2>,
 }
 
-/// The parts of the area that `rings` wind around. The rings must not cross. With a surface and a
-/// depth, they get cores.
+/// The parts of the area that some sorted spans wind around. With a surface and a depth, they get
+/// cores.
 pub(super) fn parts(
-    rings: &[Vec<Point>],
+    spans: &[Span],
+    step: f64,
     frame: &Frame,
     skin: Option<(&Surface, f64)>,
-) -> Vec<Part> {
-    let Some((mesh, filled)) = triangulate(rings) else { return Vec::new() };
-    let part = |polygon: Vec<Point>| {
-        Part::new(polygon.into_iter().map(|corner| frame.stretched(corner)).collect(), skin)
+) -> impl Iterator<Item = Part> {
+    let whole = as_convex(spans, skin.is_none());
+    let merged = || triangulate(spans).map(|(mesh, filled)| merge(&mesh, &filled));
+    let polygons = if whole.is_none() { merged() } else { None };
+    let part = move |polygon: Polygon| {
+        Part::new(polygon.into_iter().map(|corner| frame.stretched(corner * step)).collect(), skin)
     };
-    merge(&mesh, &filled).into_iter().filter_map(part).collect()
+    polygons.into_iter().flatten().chain(whole).filter_map(part)
+}
+
+/// The corners, in grid steps, if the spans are one convex ring. A slanted edge is bent by up to half
+/// a step where it crosses a cell's wall; `ignores_bends` lets that pass if it adds next to no area.
+fn as_convex(spans: &[Span], ignores_bends: bool) -> Option<Polygon> {
+    let place = |at: [i32; 2]| point(at, 1.0);
+    let (mut ring, mut here, mut area, mut dents) = (Polygon::new(), *spans.first()?, 0.0, 0.0);
+    while ring.len() < spans.len() {
+        let next = *spans.get(spans.partition_point(|span| span[0] < here[1]))?;
+        let [from, corner, to] = [here[0], here[1], next[1]].map(place);
+        let turn = (corner - from).cross(to - corner);
+        let is_bend =
+            ignores_bends && -turn < (to - from).length() && (corner - from).dot(to - corner) > 0.0;
+        ring.push(from);
+        if (turn < 0.0 && !is_bend) || (next == spans[0]) != (ring.len() == spans.len()) {
+            return None;
+        }
+        (here, area, dents) =
+            (next, area + (from - ring[0]).cross(corner - from), dents - turn.min(0.0));
+    }
+    (dents <= 1e-4 * area).then_some(ring)
+}
+
+/// The part that is a box of grid steps.
+pub(super) fn of_box(
+    area: IRect,
+    step: f64,
+    frame: &Frame,
+    skin: Option<(&Surface, f64)>,
+) -> Option<Part> {
+    Part::new(
+        in_units(area, step).corners().into_iter().map(|it| frame.stretched(it)).collect(),
+        skin,
+    )
 }
 
 /// Slides each corner that is on the surface down the polygon's inner edges. Neighbours slide theirs
 /// along the same edges, so no crack opens between them.
-fn core(polygon: &[DVec2], centroid: DVec2, surface: &Surface, depth: f64) -> Vec<Vec2> {
-    let mut core = Vec::new();
+fn core(polygon: &[DVec2], centroid: DVec2, surface: &Surface, depth: f64) -> Polygon<Vec2> {
+    let mut core = Polygon::new();
     for (at, &corner) in polygon.iter().enumerate() {
         let normals = surface.leaving(corner).chain(surface.arriving(corner));
         let towards = |other: DVec2| {
@@ -60,7 +102,8 @@ fn core(polygon: &[DVec2], centroid: DVec2, surface: &Surface, depth: f64) -> Ve
     core.into_iter().map(|point| (point - centroid).as_vec2()).collect()
 }
 
-fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Vec<Point>> {
+/// In grid steps.
+fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Polygon> {
     #[derive(Clone, Copy, Default)]
     struct Link {
         start: Point,
@@ -81,6 +124,7 @@ fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Vec<Point>> {
     }
 
     let mut diagonals: Vec<_> = mesh.undirected_edges().map(|edge| edge.as_directed()).collect();
+    diagonals.retain(|edge| links[edge.fix().index()].live && links[edge.rev().fix().index()].live);
     diagonals.sort_by(|p, q| q.length_2().total_cmp(&p.length_2()));
     for diagonal in diagonals {
         let [one, other] = [diagonal, diagonal.rev()].map(|edge| links[edge.fix().index()]);
@@ -89,7 +133,7 @@ fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Vec<Point>> {
             let (from, corner) = (links[incoming].start, links[outgoing].start);
             (corner - from).cross(links[links[outgoing].next].start - corner) >= 0.0
         };
-        if one.live && other.live && joints.iter().all(is_convex) {
+        if joints.iter().all(is_convex) {
             for (incoming, outgoing) in joints {
                 links[incoming].next = outgoing;
                 links[outgoing].previous = incoming;
@@ -101,7 +145,7 @@ fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Vec<Point>> {
 
     let mut polygons = Vec::new();
     for first in 0..links.len() {
-        let (mut at, mut polygon) = (first, Vec::new());
+        let (mut at, mut polygon) = (first, Polygon::new());
         while std::mem::take(&mut links[at].live) {
             polygon.push(links[at].start);
             at = links[at].next;
@@ -113,7 +157,7 @@ fn merge(mesh: &Triangles, filled: &[bool]) -> Vec<Vec<Point>> {
 
 impl Part {
     /// `None` if the polygon is too thin for `f32` to give it an area.
-    fn new(mut polygon: Vec<DVec2>, skin: Option<(&Surface, f64)>) -> Option<Self> {
+    fn new(mut polygon: Polygon<DVec2>, skin: Option<(&Surface, f64)>) -> Option<Self> {
         let first = polygon[0];
         let (mut doubled, mut moment) = (0.0, DVec2::ZERO);
         for pair in polygon[1..].windows(2) {
@@ -125,7 +169,7 @@ impl Part {
             polygon.reverse();
         }
         let centroid = (first + moment / (3.0 * doubled)).as_vec2();
-        let mut corners: Vec<Vec2> =
+        let mut corners: Polygon<Vec2> =
             polygon.iter().map(|&corner| (corner - centroid.as_dvec2()).as_vec2()).collect();
         let size = corners.iter().map(|corner| corner.length()).fold(0.0, f32::max);
         let blur = f64::from(size.max(1.0) * 4.0 * f32::EPSILON);

@@ -15,10 +15,11 @@
 
 use bevy::math::DVec2;
 use bevy::prelude::*;
-use terrain_core::{Edge, MaterialId, Point};
+use terrain_core::cells::{Span, link};
 
 use super::frame::Frame;
 use super::surface::{Line, Surface};
+use crate::tiles::point;
 
 /// The length of a ramp over its depth.
 pub(super) const RAMP: f64 = 16.0;
@@ -62,32 +63,28 @@ impl Side {
     }
 }
 
-/// The sides of a tile's surface `edges`, each with its material. The edges must be sorted by
-/// material, and so are the sides. Ramps go no further than `depth` into the solid.
-pub(super) fn sides(
-    edges: &[Edge],
+/// The side along a run of the surface. Ramps go no further than `depth` into the solid.
+pub(super) fn side(
+    run: Span,
     step: f64,
     frame: &Frame,
     surface: &Surface,
     depth: f64,
-) -> Vec<(MaterialId, Side)> {
-    let side = |edge: &Edge| {
-        let line = Line::new(edge, frame);
-        let (before, after) = (surface.arriving(line.a), surface.leaving(line.b));
-        let next = [neighbour(before, line.normal, -1.0), neighbour(after, line.normal, 1.0)];
-        let limits = next.map(|(next, bend)| if bend > 0.0 { next } else { line.normal });
-        let under = [0, 1].map(|end| (next[end].1.abs() < SHARP).then_some(limits[end]));
-        let side = Side {
-            a: line.a.as_vec2(),
-            b: line.b.as_vec2(),
-            normal: line.normal.as_vec2(),
-            ramps: ramps(line, under, surface, depth).map(|foot| foot.as_vec2()),
-            limits: limits.map(|limit| limit.as_vec2()),
-            neighbours: next.map(|(next, _)| next.as_vec2()),
-        };
-        side.a.distance_squared(side.b).is_normal().then_some((edge.left, side))
+) -> Option<Side> {
+    let line = Line::new(run.map(|end| point(end, step)), frame);
+    let (before, after) = (surface.arriving(line.a), surface.leaving(line.b));
+    let next = [neighbour(before, line.normal, -1.0), neighbour(after, line.normal, 1.0)];
+    let limits = next.map(|(next, bend)| if bend > 0.0 { next } else { line.normal });
+    let under = [0, 1].map(|end| (next[end].1.abs() < SHARP).then_some(limits[end]));
+    let side = Side {
+        a: line.a.as_vec2(),
+        b: line.b.as_vec2(),
+        normal: line.normal.as_vec2(),
+        ramps: ramps(line, under, surface, depth).map(|foot| foot.as_vec2()),
+        limits: limits.map(|limit| limit.as_vec2()),
+        neighbours: next.map(|(next, _)| next.as_vec2()),
     };
-    joined(edges, step).iter().filter_map(side).collect()
+    side.a.distance_squared(side.b).is_normal().then_some(side)
 }
 
 /// The normal of the next side, and the angle by which the surface bends away there. Where solids
@@ -111,27 +108,26 @@ fn ramps(line: Line, under: [Option<DVec2>; 2], surface: &Surface, depth: f64) -
     [depth, depth / 4.0, depth / 16.0].into_iter().map(feet).find(fits).unwrap_or_default()
 }
 
-/// The edges with straight runs joined. The terrain splits edges at every cell, and a body on a
-/// joint needs twice the contacts.
-fn joined(edges: &[Edge], tolerance: f64) -> Vec<Edge> {
-    let is_straight = |a: Point, joint: Point, b: Point| {
+/// The sorted spans, joined where they are straight to within a step. The terrain splits edges at
+/// every cell, and a body on a joint needs twice the contacts.
+pub(super) fn runs(spans: &[Span]) -> Vec<Span> {
+    let is_straight = |points: [[i32; 2]; 3]| {
+        let [a, joint, b] = points.map(|point| DVec2::from(point.map(f64::from)));
         (joint - a).dot(b - joint) > 0.0
-            && (b - a).cross(joint - a).abs() <= tolerance * (b - a).length()
+            && (b - a).perp_dot(joint - a).powi(2) <= a.distance_squared(b)
     };
-    let mut runs: Vec<Edge> = Vec::new();
-    for chain in edges.chunk_by(|p, q| p.left == q.left).flat_map(|it| Edge::chains(it.to_vec())) {
-        let mut joints = Vec::new();
-        for edge in chain {
+    let (mut runs, mut joints) = (Vec::<Span>::with_capacity(spans.len()), Vec::new());
+    for chain in link(spans) {
+        joints.clear();
+        for [a, b] in chain {
             match runs.last_mut().filter(|_| !joints.is_empty()) {
-                Some(run) if joints.iter().all(|&at| is_straight(run.a, at, edge.b)) => {
-                    run.b = edge.b
-                }
+                Some(run) if joints.iter().all(|&at| is_straight([run[0], at, b])) => run[1] = b,
                 _ => {
                     joints.clear();
-                    runs.push(edge);
+                    runs.push([a, b]);
                 }
             }
-            joints.push(edge.b);
+            joints.push(b);
         }
     }
     runs

@@ -1,7 +1,7 @@
-//! The surface in and around a tile, in the body's frame.
+//! The surface in and around some cells, in the body's frame.
 
 use bevy::math::DVec2;
-use terrain_core::{Bounds, Edge, Terrain};
+use terrain_core::{Bounds, Edge, Point, Terrain};
 
 use super::frame::Frame;
 
@@ -14,13 +14,14 @@ pub(super) struct Line {
 }
 
 impl Line {
-    pub(super) fn new(edge: &Edge, frame: &Frame) -> Self {
-        let (a, b) = (frame.stretched(edge.a), frame.stretched(edge.b));
+    pub(super) fn new([a, b]: [Point; 2], frame: &Frame) -> Self {
+        let (a, b) = (frame.stretched(a), frame.stretched(b));
         let (a, b) = if frame.stretch.determinant() < 0.0 { (b, a) } else { (a, b) };
         Self { a, b, normal: -(b - a).perp().normalize() }
     }
 }
 
+#[derive(Default)]
 pub(super) struct Surface {
     /// Sorted by their starts, and by their ends.
     lines: [Vec<Line>; 2],
@@ -35,10 +36,10 @@ pub(super) struct Surface {
 impl Surface {
     pub(super) fn new(terrain: &Terrain, bounds: Bounds, frame: &Frame) -> Self {
         let edges = terrain.edges_in(bounds).filter(Edge::is_surface);
-        let mut starts: Vec<_> = edges.map(|edge| Line::new(&edge, frame)).collect();
-        starts.sort_by_cached_key(|line| (key(line.a), key(line.b)));
+        let mut starts: Vec<_> = edges.map(|edge| Line::new([edge.a, edge.b], frame)).collect();
+        starts.sort_unstable_by_key(|line| (key(line.a), key(line.b)));
         let mut ends = starts.clone();
-        ends.sort_by_cached_key(|line| key(line.b));
+        ends.sort_unstable_by_key(|line| (key(line.b), key(line.a)));
         let around = |(at, line): (usize, &Line)| (line.a.min(line.b), line.a.max(line.b), at);
         let mut boxes: Vec<_> = starts.iter().enumerate().map(around).collect();
         boxes.sort_unstable_by(|p, q| p.0.x.total_cmp(&q.0.x));
@@ -96,6 +97,6 @@ fn meeting(
 }
 
 /// Equal for equal points, and ordered.
-pub(super) fn key(point: DVec2) -> [u64; 2] {
+fn key(point: DVec2) -> [u64; 2] {
     [(point.x + 0.0).to_bits(), (point.y + 0.0).to_bits()]
 }

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use terrain_core::{Bounds, Edge, MaterialId, Terrain, Tile};
+use terrain_core::{Bounds, MaterialId, Terrain, Tile};
 
 use super::ColliderShape;
+use super::cells::{Skin, TileCells, plain_material};
+use super::convex::{self, Part};
 use super::frame::Frame;
-use super::outline::RAMP;
-use super::surface::{Surface, key};
-use super::{convex, outline};
-use crate::tiles::StaleTiles;
+use super::outline::{RAMP, Side};
+use super::surface::Surface;
+use crate::tiles::{Tiles, in_units, is_surface};
 
 /// What kind of shapes a terrain gets.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,11 +20,9 @@ pub(in crate::physics) enum Build {
     Ground(f32),
 }
 
-/// Remembers the surface of each tile, to tell what an edit changed.
 #[derive(Default)]
 pub(in crate::physics) struct TileShapes {
-    stale: StaleTiles,
-    surfaces: BTreeMap<Tile, Vec<Edge>>,
+    pub(in crate::physics) tiles: Tiles<TileCells>,
     /// Solid tiles without edges. A row of them is one part of the tile on its left, so the number
     /// of colliders follows the length of the surface and not the area.
     buried: BTreeMap<Tile, MaterialId>,
@@ -38,57 +37,67 @@ pub(in crate::physics) struct Rebuild {
 }
 
 impl TileShapes {
-    pub(in crate::physics) fn update(
+    /// Notes what has changed. Returns true if tiles have other places now, so that no shape stands.
+    pub(in crate::physics) fn follow(&mut self, terrain: &Terrain) -> bool {
+        let is_retiled = self.tiles.follow(terrain);
+        if is_retiled {
+            self.buried.clear();
+        }
+        is_retiled
+    }
+
+    /// Builds the tiles that are due.
+    pub(in crate::physics) fn build(
         &mut self,
         terrain: &Terrain,
         frame: &Frame,
         build: Build,
     ) -> Rebuild {
         let step = terrain.step() * frame.scales().x;
-        // A centimetre, unless the grid is too coarse for that or a ramp would cross much of a tile.
-        let depth = match build {
+        let skin = match build {
             Build::Parts => None,
-            Build::Ground(unit) => Some((f64::from(unit) * 0.01).max(4.0 * step).min(512.0 * step)),
-        };
-        let reach = depth.map_or(0.0, |depth| depth * (RAMP + 2.0) / frame.scales().x);
-
-        let (mut disturbed, mut changed) = (Vec::new(), BTreeMap::new());
-        let stale = self.stale.update(terrain, reach, |tile, mut new| {
-            changed.insert(tile, new.is_empty());
-            new.retain(Edge::is_surface);
-            new.sort_unstable_by_key(order);
-            let old = self.surfaces.remove(&tile).unwrap_or_default();
-            let changed = missing(&old, &new).chain(missing(&new, &old));
-            disturbed.extend(Bounds::around(changed.flat_map(|edge| [edge.a, edge.b])));
-            if !new.is_empty() {
-                self.surfaces.insert(tile, new);
+            Build::Ground(unit) => {
+                // A centimetre, unless the grid is too coarse for that or a ramp would cross a cell.
+                let depth = (f64::from(unit) * 0.01).max(4.0 * step).min(512.0 * step);
+                Some(Skin { depth, reach: (depth * (RAMP + 2.0) / step).ceil() as i32 })
             }
-        });
-        let mut stale = BTreeSet::from_iter(stale);
-        stale.extend(self.bury(terrain, &changed));
+        };
+        let built =
+            self.tiles.build(terrain, skin.map_or(0, |skin| skin.reach), |cells, mut job| {
+                let changes = job.own.iter().filter_map(|change| change.bounds_of(is_surface));
+                let (disturbed, plain) =
+                    (changes.reduce(|all, next| all.union(next)), plain_material(&job));
+                job.is_new |= std::mem::replace(&mut cells.is_plain, plain.is_some());
+                let is_changed = match (plain, skin) {
+                    (Some(_), _) => {
+                        *cells = TileCells { is_plain: true, ..Default::default() };
+                        !job.own.is_empty()
+                    }
+                    (None, Some(skin)) => cells.update_ground(&job, frame, skin),
+                    (None, None) => cells.update_body(&job, frame),
+                };
+                (is_changed, plain, disturbed)
+            });
 
-        let shapes = |tile| (tile, self.shapes(terrain, tile, frame, depth, reach));
-        Rebuild { tiles: stale.into_iter().map(shapes).collect(), disturbed }
-    }
-
-    /// Takes tiles that changed, each with whether it has no edges. Returns those whose row did.
-    fn bury(&mut self, terrain: &Terrain, changed: &BTreeMap<Tile, bool>) -> Vec<Tile> {
-        let mut turned = BTreeSet::new();
-        for (&tile, &is_plain) in changed {
-            let material = is_plain
-                .then(|| terrain.material_at(self.stale.tracker().bounds(tile).center()))
-                .filter(|material| material.is_solid());
-            let old = match material {
+        let (mut rebuild, mut stale, mut turned) =
+            (Rebuild::default(), BTreeSet::new(), BTreeSet::new());
+        for (tile, (is_changed, plain, disturbed)) in built {
+            let old = match plain {
                 Some(material) => self.buried.insert(tile, material),
                 None => self.buried.remove(&tile),
             };
-            turned.extend((old != material).then_some(tile));
+            turned.extend((old != plain).then_some(tile));
+            stale.extend(is_changed.then_some(tile));
+            rebuild.disturbed.extend(disturbed.map(|area| in_units(area, terrain.step())));
         }
         let leftmost = turned.iter().filter(|&&tile| !turned.contains(&beside(tile, -1)));
         let owner = |&tile: &Tile| {
             (1..).map(|by| beside(tile, -by)).find(|tile| !self.buried.contains_key(tile))
         };
-        leftmost.filter_map(owner).collect()
+        stale.extend(leftmost.filter_map(owner));
+        let shapes = |tile| (tile, self.shapes(terrain, tile, frame, skin));
+        rebuild.tiles = stale.into_iter().map(shapes).collect();
+        rebuild
     }
 
     fn shapes(
@@ -96,49 +105,40 @@ impl TileShapes {
         terrain: &Terrain,
         tile: Tile,
         frame: &Frame,
-        depth: Option<f64>,
-        reach: f64,
+        skin: Option<Skin>,
     ) -> BTreeMap<MaterialId, ColliderShape> {
-        let mut shapes = BTreeMap::<_, ColliderShape>::new();
         if self.buried.contains_key(&tile) {
-            return shapes;
+            return BTreeMap::new();
         }
-        let tracker = self.stale.tracker();
-        let mut fills = tracker.fill(terrain, tile);
-        let row = (1..).map_while(|by| self.buried.get_key_value(&beside(tile, by)));
-        if let Some((&last, &material)) = row.last() {
-            let row = tracker.bounds(beside(tile, 1)).union(tracker.bounds(last));
-            fills.push((material, vec![row.corners().to_vec()]));
-        }
-
-        let around = || Surface::new(terrain, tracker.bounds(tile).grown(reach), frame);
-        let surface = depth.map(|depth| (around(), depth));
-        let skin = surface.as_ref().map(|(surface, depth)| (surface, *depth));
-        for (material, rings) in fills {
-            shapes.entry(material).or_default().parts.extend(convex::parts(&rings, frame, skin));
-        }
-        if let Some((surface, depth)) = skin {
-            shapes.values_mut().for_each(|shape| shape.sides = Some(Vec::new()));
-            let edges = self.surfaces.get(&tile).map_or(&[][..], Vec::as_slice);
-            for (material, side) in outline::sides(edges, terrain.step(), frame, surface, depth) {
-                shapes.entry(material).or_default().sides.get_or_insert_default().push(side);
+        let mut shapes = BTreeMap::<MaterialId, (Vec<Part>, Vec<Side>)>::new();
+        if let Some(TileCells { parts, sides, .. }) = self.tiles.get(tile) {
+            for run in parts.iter().flat_map(|cell| cell.chunk_by(|p, q| p.0 == q.0)) {
+                shapes.entry(run[0].0).or_default().0.extend(run.iter().map(|it| it.1.clone()));
+            }
+            for run in sides.chunk_by(|p, q| p.0.0 == q.0.0) {
+                shapes.entry(run[0].0.0).or_default().1.extend(run.iter().map(|it| it.1));
             }
         }
-        shapes
-            .retain(|_, shape| !shape.parts.is_empty() || shape.sides.iter().flatten().count() > 0);
-        shapes
+        let row = (1..).map_while(|by| self.buried.get_key_value(&beside(tile, by)));
+        if let Some((&last, &material)) = row.last() {
+            let row = self.tiles.square(beside(tile, 1)).union(self.tiles.square(last));
+            let surface = skin.map(|skin| (Surface::default(), skin.depth));
+            let skin = surface.as_ref().map(|(surface, depth)| (surface, *depth));
+            shapes.entry(material).or_default().0.extend(convex::of_box(
+                row,
+                terrain.step(),
+                frame,
+                skin,
+            ));
+        }
+        let shape = |(parts, sides): (Vec<Part>, Vec<Side>)| ColliderShape {
+            parts: parts.into(),
+            sides: skin.map(|_| sides.into()),
+        };
+        shapes.into_iter().map(|(material, lists)| (material, shape(lists))).collect()
     }
 }
 
 fn beside(tile: Tile, by: i32) -> Tile {
     Tile { x: tile.x + by, ..tile }
-}
-
-/// By material first, so that each material's edges are together.
-fn order(edge: &Edge) -> (MaterialId, [u64; 2], [u64; 2]) {
-    (edge.left, key(edge.a.into()), key(edge.b.into()))
-}
-
-fn missing<'a>(edges: &'a [Edge], from: &'a [Edge]) -> impl Iterator<Item = &'a Edge> {
-    edges.iter().filter(|edge| from.binary_search_by_key(&order(edge), order).is_err())
 }

@@ -1,10 +1,16 @@
-//! From the edges of a tile to its meshes. Nothing here touches the world, so tiles are done in
-//! parallel.
+//! From the borders of a tile's cells to its meshes. Each cell keeps its triangles, and only those
+//! near a change are made again. Nothing here touches the world, so tiles are done in parallel.
 
-mod border;
+mod band;
+mod batches;
+mod buffers;
 mod fill;
-mod layers;
-mod rims;
-mod shapes;
+mod outline;
+mod page;
+mod plan;
+mod scorch;
+mod tile;
 
-pub(super) use layers::{Built, LayerShape, Plan, build_tile};
+pub(super) use page::Page;
+pub(super) use plan::Plan;
+pub(super) use tile::{Redrawn, Sheet, Slot, TileCells};

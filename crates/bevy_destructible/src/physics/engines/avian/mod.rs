@@ -101,6 +101,7 @@ impl Engine for Avian {
     type Options = Options;
     type Layers = CollisionLayers;
     type Listening = Or<(With<CollisionEventsEnabled>, With<CollidingEntities>)>;
+    type Solid = With<Collider>;
 
     fn length_unit(world: &mut World) -> f32 {
         world.get_resource::<PhysicsLengthUnit>().map_or(1.0, |unit| unit.0)
@@ -227,6 +228,10 @@ impl Engine for Avian {
             (Some(mut old), Some(shape)) => *old = shape,
             (_, shape) => mirror(collider, shape),
         }
+    }
+
+    fn extent(solid: EntityRef) -> (f32, bool) {
+        (solid.get::<Collider>().map_or(0.0, |it| shapes::radius(&**it.shape())), false)
     }
 
     fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>> {

@@ -1,6 +1,6 @@
 //! One tile of ground as a shape: solid to queries, and a seamless surface to bodies.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy::prelude::Vec2;
 
@@ -20,15 +20,22 @@ pub(super) struct Ground {
     solid: Arc<Solid>,
     patches: Vec<Patch>,
     /// What it is to code that knows only Parry's own shapes: debug drawing, and Rapier's sweeps.
-    polyline: Polyline,
+    polyline: OnceLock<Polyline>,
 }
 
 impl Ground {
-    pub(super) fn new(sides: &[Side], parts: &[Part]) -> Self {
-        let vertices = sides.iter().flat_map(|side| [side.a, side.b]).collect();
-        let indices = (0..sides.len() as u32).map(|side| [2 * side, 2 * side + 1]).collect();
+    pub(super) fn new(sides: Arc<[Side]>, parts: Arc<[Part]>) -> Self {
         let solid = Arc::new(Solid::new(sides, parts));
-        Self { patches: Patch::all(&solid), solid, polyline: super::polyline(vertices, indices) }
+        Self { patches: Patch::all(&solid), solid, polyline: OnceLock::new() }
+    }
+
+    fn polyline(&self) -> &Polyline {
+        self.polyline.get_or_init(|| {
+            let sides = &self.solid.sides;
+            let vertices = sides.iter().flat_map(|side| [side.a, side.b]).collect();
+            let indices = (0..sides.len() as u32).map(|side| [2 * side, 2 * side + 1]).collect();
+            super::polyline(vertices, indices)
+        })
     }
 }
 
@@ -69,7 +76,7 @@ impl Shape for Ground {
     }
 
     fn as_typed_shape(&self) -> TypedShape<'_> {
-        TypedShape::Polyline(&self.polyline)
+        TypedShape::Polyline(self.polyline())
     }
 
     fn compute_local_aabb(&self) -> Aabb {
@@ -81,19 +88,19 @@ impl Shape for Ground {
     }
 
     fn scale_dyn(&self, scale: Vec2, subdivisions: u32) -> Option<Box<dyn Shape>> {
-        self.polyline.scale_dyn(scale, subdivisions)
+        self.polyline().scale_dyn(scale, subdivisions)
     }
 
-    fn mass_properties(&self, density: f32) -> MassProperties {
-        self.polyline.mass_properties(density)
+    fn mass_properties(&self, _: f32) -> MassProperties {
+        MassProperties::default()
     }
 
     fn ccd_thickness(&self) -> f32 {
-        self.polyline.ccd_thickness()
+        0.0
     }
 
     fn ccd_angular_thickness(&self) -> f32 {
-        self.polyline.ccd_angular_thickness()
+        std::f32::consts::FRAC_PI_4
     }
 }
 

@@ -15,15 +15,38 @@ use crate::physics::shapes::{ColliderShape, Part};
 
 pub(super) fn shape(geometry: &ColliderShape) -> Option<SharedShape> {
     if let Some(sides) = &geometry.sides {
-        return Some(SharedShape::new(Ground::new(sides, &geometry.parts)));
+        return Some(SharedShape::new(Ground::new(sides.clone(), geometry.parts.clone())));
+    }
+    if let [part] = &*geometry.parts
+        && let Some(shape) = plain(part)
+    {
+        return Some(shape);
     }
     let part = |part: &Part| {
         // The plain constructor drops corners that turn by less than a degree and a half.
-        let polygon = ConvexPolygon::from_convex_polyline_unmodified(part.corners.clone())?;
+        let polygon = ConvexPolygon::from_convex_polyline_unmodified(part.corners.to_vec())?;
         Some((Pose::from_translation(part.centroid), SharedShape::new(polygon)))
     };
     let parts: Vec<_> = geometry.parts.iter().filter_map(part).collect();
     (!parts.is_empty()).then(|| SharedShape::compound(parts))
+}
+
+/// A part that lies about the origin, as one of the shapes that engines are fastest with.
+fn plain(Part { centroid, corners, .. }: &Part) -> Option<SharedShape> {
+    let half = corners[0].abs();
+    if *centroid == Vec2::ZERO && corners.len() == 4 && corners.iter().all(|it| it.abs() == half) {
+        return Some(SharedShape::cuboid(half.x, half.y));
+    }
+    // Further out, `f32` would bend its sides.
+    let is_near = corners.iter().any(|corner| corner.length() >= centroid.length());
+    let corners = is_near.then(|| corners.iter().map(|&corner| *centroid + corner).collect())?;
+    ConvexPolygon::from_convex_polyline_unmodified(corners).map(SharedShape::new)
+}
+
+/// How far a shape reaches from its origin.
+pub(super) fn radius(shape: &dyn Shape) -> f32 {
+    let Aabb { mins, maxs } = shape.compute_local_aabb();
+    mins.abs().max(maxs.abs()).length()
 }
 
 pub(super) fn bounds(shape: &dyn Shape, pose: &Pose) -> Rect {

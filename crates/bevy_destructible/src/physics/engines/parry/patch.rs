@@ -28,8 +28,8 @@ pub(super) struct Patch {
     solid: Arc<Solid>,
     leaf: usize,
     pub(super) middle: Vec2,
-    hull: Vec<Vec2>,
-    face: Option<Face>,
+    /// For a side, what casts meet and what contacts do.
+    faces: Option<[Face; 2]>,
 }
 
 /// The two ends of a side, and then the feet of its ramps.
@@ -46,11 +46,10 @@ impl Patch {
             // Where a cast's normal is exactly upright, rounding often makes Rapier's character
             // controller stand still for a frame.
             let sag = if a.y == b.y { side.normal * a.distance(b) * 1e-5 } else { Vec2::ZERO };
-            (middle, corners(b - sag).to_vec(), Some(Face(corners(b))))
+            (middle, Some([b - sag, b].map(|b| Face(corners(b)))))
         });
-        let parts = solid.parts.iter().map(|part| (part.centroid, part.core.clone(), None));
-        let patch =
-            |(leaf, (middle, hull, face))| Self { solid: solid.clone(), leaf, middle, hull, face };
+        let parts = solid.parts.iter().map(|part| (part.centroid, None));
+        let patch = |(leaf, (middle, faces))| Self { solid: solid.clone(), leaf, middle, faces };
         sides.chain(parts).enumerate().map(patch).collect()
     }
 
@@ -59,7 +58,14 @@ impl Patch {
     }
 
     fn ends(&self) -> Option<[Vec2; 2]> {
-        self.face.map(|Face([a, b, ..])| [a, b])
+        self.faces.map(|[_, Face([a, b, ..])]| [a, b])
+    }
+
+    fn hull(&self) -> &[Vec2] {
+        match &self.faces {
+            Some([Face(corners), _]) => corners,
+            None => &self.solid.parts[self.leaf - self.solid.sides.len()].core,
+        }
     }
 
     fn way_out(&self, point: Vec2) -> Option<Vec2> {
@@ -88,7 +94,7 @@ fn furthest(points: &[Vec2], direction: Vec2) -> Vec2 {
 
 impl SupportMap for Patch {
     fn local_support_point(&self, direction: Vec2) -> Vec2 {
-        furthest(&self.hull, direction)
+        furthest(self.hull(), direction)
     }
 }
 
@@ -138,11 +144,11 @@ impl Shape for Patch {
     }
 
     fn as_polygonal_feature_map(&self) -> Option<(&dyn PolygonalFeatureMap, f32)> {
-        self.face.as_ref().map(|face| (face as _, 0.0))
+        self.faces.as_ref().map(|[_, face]| (face as _, 0.0))
     }
 
     fn compute_local_aabb(&self) -> Aabb {
-        Aabb::from_points(self.hull.iter().copied())
+        Aabb::from_points(self.hull().iter().copied())
     }
 
     fn compute_local_bounding_sphere(&self) -> BoundingSphere {

@@ -1,5 +1,7 @@
 //! Rays and points against one tile of ground.
 
+use std::sync::Arc;
+
 use bevy::prelude::Vec2;
 
 use super::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -10,15 +12,15 @@ use crate::physics::shapes::{Part, Side};
 
 /// The sides and the parts of a tile. They are the leaves of one tree, sides first.
 pub(super) struct Solid {
-    pub(super) sides: Vec<Side>,
-    pub(super) parts: Vec<Part>,
+    pub(super) sides: Arc<[Side]>,
+    pub(super) parts: Arc<[Part]>,
     pub(super) bvh: Bvh,
     /// The rounding of `f32` out here. Neighbours overlap by as much, so nothing slips between them.
     pub(super) blur: f32,
 }
 
 impl Solid {
-    pub(super) fn new(sides: &[Side], parts: &[Part]) -> Self {
+    pub(super) fn new(sides: Arc<[Side]>, parts: Arc<[Part]>) -> Self {
         let around_part = |part: &Part| {
             Aabb::from_points(part.corners.iter().map(|&corner| part.centroid + corner))
         };
@@ -29,7 +31,7 @@ impl Solid {
         let blur = far.fold(0.0, f32::max) * 2.0 * f32::EPSILON;
         leaves.iter_mut().for_each(|leaf| leaf.loosen(blur));
         let bvh = Bvh::from_leaves(BvhBuildStrategy::Binned, &leaves);
-        Self { sides: sides.to_vec(), parts: parts.to_vec(), bvh, blur }
+        Self { sides, parts, bvh, blur }
     }
 
     fn part(&self, leaf: u32) -> Option<&Part> {

@@ -117,6 +117,7 @@ impl Engine for Rapier {
     type Options = Options;
     type Layers = Layers;
     type Listening = With<CollidingEntities>;
+    type Solid = Or<(With<Collider>, With<KinematicCharacterController>)>;
 
     fn length_unit(world: &mut World) -> f32 {
         let unit = |context: Query<&RapierContextSimulation, With<DefaultRapierContext>>| {
@@ -246,6 +247,18 @@ impl Engine for Rapier {
     fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape) {
         collider.insert_if_new(ColliderScale::Absolute(Vec2::ONE));
         mirror(collider, shapes::shape(geometry).map(Collider::from));
+    }
+
+    fn extent(solid: EntityRef) -> (f32, bool) {
+        let controller = solid.get::<KinematicCharacterController>();
+        let custom = controller.and_then(|it| it.custom_shape.as_ref());
+        let custom = custom.map(|(shape, offset, _)| (shape, offset.length()));
+        let shape = custom.or(solid.get::<Collider>().map(|shape| (shape, 0.0)));
+        let radius = shape.map_or(0.0, |(shape, offset)| {
+            shapes::radius(&*shape.raw) / shape.scale().abs().min_element() + offset
+        });
+        let stride = controller.and_then(|it| it.translation).map_or(0.0, Vec2::length);
+        (radius + stride, controller.is_some())
     }
 
     fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>> {

@@ -1,33 +1,12 @@
-//! Square tiles of a terrain, for meshes and colliders. They are derived and never stored back.
+//! Finds the tiles that changed, and reads them whole.
 
 use std::collections::BTreeMap;
 
+use super::tiling::{Tile, Tiling};
 use crate::contour::{Rings, Section};
-use crate::grid::{CELL_SHIFT, CellBox, CellKey, Grid, GridEdge};
+use crate::grid::{Grid, GridEdge};
 use crate::terrain::Terrain;
 use crate::values::{Bounds, Edge, MaterialId, Point, Polygon};
-
-/// A tile is 4 by 4 cells.
-const TILE_SHIFT: u32 = 2;
-/// Tiles double in size until the solid fits in this many.
-const MAX_TILES: usize = 1 << 16;
-/// However many tiles there are, this many that were edited are compared without starting over.
-const LEAST_ROOM: usize = 1024;
-
-/// The place of a tile. [`TileTracker::bounds`] gives the square that it covers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Tile {
-    /// The column, counted rightwards from the origin.
-    pub x: i32,
-    /// The row, counted upwards from the origin.
-    pub y: i32,
-}
-
-impl Tile {
-    /// The side of a tile in grid steps, until the [tracker](TileTracker) doubles it.
-    pub const STEPS: u32 = 1 << (CELL_SHIFT + TILE_SHIFT);
-}
 
 /// Keeps something that is built tile by tile, such as meshes, in step with a terrain.
 ///
@@ -52,7 +31,7 @@ impl Tile {
 #[derive(Clone, Debug, Default)]
 pub struct TileTracker {
     grid: Grid,
-    doublings: u32,
+    tiling: Tiling,
     /// The hash of the terrain's edges at the last update.
     seen: u64,
     /// A hash of each tile that holds solid.
@@ -74,7 +53,7 @@ impl TileTracker {
         candidates.dedup();
         let mut section = Section::default();
         candidates.retain(|&tile| {
-            section.read(&terrain.index, self.window(tile));
+            section.read(&terrain.index, self.tiling.window(tile));
             if section.inside.is_empty() && section.frame.is_empty() {
                 return self.tiles.remove(&tile).is_some();
             }
@@ -90,80 +69,20 @@ impl TileTracker {
 
     fn recently_edited(&self, terrain: &Terrain) -> Option<Vec<Tile>> {
         let windows = terrain.journal.since(self.seen).filter(|_| self.grid == terrain.grid)?;
-        let mut tiles = Vec::new();
-        let room = MAX_TILES.saturating_sub(self.tiles.len()).max(LEAST_ROOM);
-        tiles.extend(windows.flat_map(|window| self.tiles_over(window)).take(room + 1));
-        (tiles.len() <= room && self.tiles.len() <= MAX_TILES).then_some(tiles)
+        let room = Tiling::room(self.tiles.len())?;
+        let tiles: Vec<_> =
+            windows.flat_map(|window| self.tiling.tiles_over(window)).take(room + 1).collect();
+        (tiles.len() <= room).then_some(tiles)
     }
 
     /// Chooses the tile size, and lists every tile that held solid or may now.
     fn start_over(&mut self, terrain: &Terrain) -> Vec<Tile> {
-        let before = (self.doublings, self.grid);
-        self.doublings = 0;
-        let mut tiles = loop {
-            match self.occupied(terrain) {
-                Some(tiles) => break tiles,
-                None => self.doublings += 1,
-            }
-        };
-        if before != (self.doublings, terrain.grid) {
+        let (tiling, mut tiles) = Tiling::fitting(&terrain.index);
+        if (std::mem::replace(&mut self.tiling, tiling), self.grid) != (tiling, terrain.grid) {
             self.tiles.values_mut().for_each(|hash| *hash = !*hash);
         }
         tiles.extend(self.tiles.keys());
         tiles
-    }
-
-    fn occupied(&self, terrain: &Terrain) -> Option<Vec<Tile>> {
-        let mut runs: Vec<(i32, i32, i32)> = Vec::new();
-        let mut previous = CellKey::default();
-        for cell in terrain.index.cells() {
-            // Solid at a cell's corner reaches back to the cell before it.
-            let from = if cell.corner.is_solid() && previous.row == cell.key.row {
-                previous.min(cell.key)
-            } else {
-                cell.key
-            };
-            let (from, to) = (self.tile_at(from), self.tile_at(cell.key));
-            match runs.last_mut() {
-                Some(run) if run.0 == to.y && (run.1..=run.2 + 1).contains(&from.x) => {
-                    run.2 = run.2.max(to.x)
-                }
-                _ => runs.push((to.y, from.x, to.x)),
-            }
-            previous = cell.key;
-        }
-        runs.sort_unstable();
-        let mut tiles: Vec<Tile> = Vec::new();
-        for (y, from, to) in runs {
-            let from =
-                tiles.last().filter(|last| last.y == y).map_or(from, |last| from.max(last.x + 1));
-            tiles.extend((from..=to).map(|x| Tile { x, y }));
-            if tiles.len() > MAX_TILES {
-                return None;
-            }
-        }
-        Some(tiles)
-    }
-
-    fn tile_at(&self, key: CellKey) -> Tile {
-        let shift = TILE_SHIFT + self.doublings;
-        Tile { x: key.col >> shift, y: key.row >> shift }
-    }
-
-    fn tiles_over(&self, window: CellBox) -> impl Iterator<Item = Tile> + use<> {
-        let (min, max) = (self.tile_at(window.min), self.tile_at(window.max));
-        (min.x..=max.x).flat_map(move |x| (min.y..=max.y).map(move |y| Tile { x, y }))
-    }
-
-    fn window(&self, tile: Tile) -> CellBox {
-        let shift = TILE_SHIFT + self.doublings;
-        // Tiles far beyond the grid are all alike, and must not overflow.
-        let first = |place: i32| place.clamp(-(1 << 16) >> shift, (1 << 16) >> shift) << shift;
-        let min = CellKey { row: first(tile.y), col: first(tile.x) };
-        CellBox {
-            min,
-            max: CellKey { row: min.row + (1 << shift) - 1, col: min.col + (1 << shift) - 1 },
-        }
     }
 
     /// The tiles, in order, that held solid at the last update.
@@ -173,14 +92,14 @@ impl TileTracker {
 
     /// The square that `tile` covers.
     pub fn bounds(&self, tile: Tile) -> Bounds {
-        self.grid.bounds(self.window(tile).extent())
+        self.grid.bounds(self.tiling.window(tile).extent())
     }
 
     /// For each material in the tile, in order, closed rings to fill: counter-clockwise around solid
     /// and clockwise around holes. A ring may touch itself. Every vertex is kept, so meshes of
     /// neighbouring materials share theirs.
     pub fn fill(&self, terrain: &Terrain, tile: Tile) -> Vec<(MaterialId, Vec<Vec<Point>>)> {
-        let section = Section::of(&terrain.index, self.window(tile));
+        let section = Section::of(&terrain.index, self.tiling.window(tile));
         let rings = |material| {
             let linked = Rings::link(&section.around(material));
             linked
@@ -196,7 +115,7 @@ impl TileTracker {
 
     /// The connected regions of each material in the tile.
     pub fn polygons(&self, terrain: &Terrain, tile: Tile) -> Vec<(MaterialId, Polygon)> {
-        let section = Section::of(&terrain.index, self.window(tile));
+        let section = Section::of(&terrain.index, self.tiling.window(tile));
         let regions = |material| {
             Polygon::assemble(section.around(material), terrain.grid)
                 .into_iter()
@@ -208,7 +127,7 @@ impl TileTracker {
     /// The edges whose left side is in the tile, in no particular order. The tile's border is not
     /// among them, except where a real edge lies on it. Over all tiles each edge comes once.
     pub fn edges(&self, terrain: &Terrain, tile: Tile) -> Vec<Edge> {
-        let Section { inside, frame, .. } = Section::of(&terrain.index, self.window(tile));
+        let Section { inside, frame, .. } = Section::of(&terrain.index, self.tiling.window(tile));
         let real = frame.into_iter().filter(|edge| edge.sides.left > edge.sides.right);
         inside
             .into_iter()

@@ -6,8 +6,8 @@ use terrain_core::Point;
 /// The points at which [`height`](Self::height) is positive.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct HalfPlane {
-    pub(super) normal: Point,
-    pub(super) offset: f64,
+    normal: Point,
+    offset: f64,
 }
 
 impl HalfPlane {
@@ -23,11 +23,6 @@ impl HalfPlane {
 
     pub(super) fn height(self, point: Point) -> f64 {
         self.normal.dot(point) - self.offset
-    }
-
-    /// Where the height of `self` exceeds that of `other`.
-    pub(super) fn above(self, other: Self) -> Self {
-        Self { normal: self.normal - other.normal, offset: self.offset - other.offset }
     }
 }
 
@@ -87,37 +82,4 @@ pub(super) fn enters(a: Point, b: Point, sides: &[HalfPlane], slack: f64) -> boo
         }
     }
     from < to
-}
-
-/// Whether one side of `region` has all of `polygon` outside it.
-fn is_outside(polygon: &[Point], region: &[HalfPlane], slack: f64) -> bool {
-    region.iter().any(|side| polygon.iter().all(|point| side.height(*point) <= slack))
-}
-
-/// Removes the convex `region` from each of `parts`.
-pub(super) fn subtract(parts: &mut Vec<Convex>, region: &[HalfPlane], slack: f64) {
-    for index in (0..parts.len()).rev() {
-        let part = &parts[index];
-        if is_outside(part, region, slack) {
-            continue;
-        }
-        let count = parts.len();
-        let mut rest = part.clone();
-        for side in region {
-            let (inside, outside) = split(&rest, *side, slack);
-            rest = inside;
-            if rest.is_empty() {
-                break;
-            }
-            if !outside.is_empty() {
-                parts.push(outside);
-            }
-        }
-        if rest.is_empty() {
-            // They do not overlap after all, so the part stays whole.
-            parts.truncate(count);
-        } else {
-            parts.swap_remove(index);
-        }
-    }
 }

@@ -1,0 +1,183 @@
+//! Lays stains on the solid, and takes them off what is no longer solid.
+
+use std::sync::Arc;
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::prelude::*;
+use terrain_core::cells::{CELLS, Touched};
+use terrain_core::{Bounds, Edit, MaterialId, Point};
+
+use super::depths::{DEEP, depths};
+use super::pages::{CELL, MAX_PAGES, Stains};
+use super::request::Stain;
+use crate::broad_phase::BroadPhase;
+use crate::placement::Placement;
+use crate::render::look::TerrainLook;
+use crate::render::pixel_art::PixelArt;
+use crate::terrain::{AwaitingLevel, Terrain};
+use crate::tiles::{cell_of, in_units, point, rect};
+
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error(transparent)]
+    Brush(#[from] terrain_core::Error),
+    #[error("its colour is not finite")]
+    Color,
+    #[error("its target does not exist or has no `Terrain`")]
+    Target,
+    #[error("it would cover more than {MAX_PAGES} pages of 64 by 64 texels")]
+    Size,
+}
+
+pub(in crate::render) fn apply_stains(
+    mut requests: MessageReader<Stain>,
+    mut terrains: Query<(&Terrain, Option<&TerrainLook>, Option<&PixelArt>, Option<&mut Stains>)>,
+    phase: Res<BroadPhase>,
+    mut commands: Commands,
+) {
+    let mut first = EntityHashMap::<Stains>::new();
+    let mut apply = |stain: &Stain| {
+        let Some(bounds) = stain.brush.bounds()? else { return Ok(()) };
+        if !stain.color.to_srgba().to_vec4().is_finite() {
+            return Err(Refusal::Color);
+        }
+        let reached = match stain.target {
+            Some(target) => [phase.get(target).ok_or(Refusal::Target)?].into_iter().collect(),
+            None => phase.find(|near| near.overlaps(bounds)),
+        };
+        let mut result = Ok(());
+        for placed in reached {
+            let Ok((terrain, look, art, old)) = terrains.get_mut(placed.entity) else { continue };
+            let stains =
+                old.map_or_else(|| first.entry(placed.entity).or_default(), Mut::into_inner);
+            if stains.pages.is_empty() {
+                let size = art.and_then(PixelArt::valid_size).or(look.map(|it| it.pattern_scale));
+                let steps = f64::from(size.unwrap_or(1.0)) / terrain.step();
+                stains.texel = 1 << ((steps * 1.01) as i32).clamp(1, CELL / 4).ilog2();
+                stains.step = terrain.step();
+            }
+            result = result.and(stains.lay(stain, bounds, terrain, &placed.placement));
+        }
+        result
+    };
+    for error in requests.read().filter_map(|stain| apply(stain).err()) {
+        warn!("a stain was skipped: {error}");
+    }
+    for (entity, stains) in first.into_iter().filter(|(_, stains)| !stains.pages.is_empty()) {
+        commands.entity(entity).try_insert(stains);
+    }
+}
+
+/// So that ground which is added later is clean, and a piece keeps only its own pages.
+pub(in crate::render) fn wipe_air(
+    mut terrains: Query<
+        (&Terrain, &mut Stains),
+        (Or<(Changed<Terrain>, Changed<Stains>)>, Without<AwaitingLevel>),
+    >,
+) {
+    for (terrain, mut stains) in &mut terrains {
+        if stains.bypass_change_detection().wipe_air(terrain) {
+            stains.set_changed();
+        }
+    }
+}
+
+impl Stains {
+    /// `world` is the box around the stain's brush.
+    fn lay(
+        &mut self,
+        stain: &Stain,
+        world: Bounds,
+        terrain: &terrain_core::Terrain,
+        placement: &Placement,
+    ) -> Result<(), Refusal> {
+        let Some(solid) = terrain.rough_bounds() else { return Ok(()) };
+        let (spacing, count) = (f64::from(self.texel) * self.step, self.count());
+        let in_nodes = |Bounds { min, max }| {
+            let node = |at: Point| bevy::math::DVec2::from(at / spacing).clamp_length_max(1e9);
+            IRect { min: node(min).as_ivec2(), max: node(max).as_ivec2() }.inflate(2)
+        };
+        let nodes = in_nodes(placement.bounds_to_local(world)).intersect(in_nodes(solid));
+        if nodes.is_empty() {
+            return Ok(());
+        }
+        // A node on a page's side is in its neighbour too.
+        let [first, last] = [nodes.min - 1, nodes.max].map(|it| it.div_euclid(IVec2::splat(count)));
+        if (last - first + 1).as_i64vec2().element_product() > MAX_PAGES as i64 {
+            return Err(Refusal::Size);
+        }
+        let mut shape = terrain_core::Terrain::with_step(self.step)?;
+        let brush = stain.brush.clone().transformed(placement.affine_to_local());
+        shape.edit(&Edit::add(brush, MaterialId::GROUND))?;
+
+        let color = stain.color.to_srgba().to_vec4().clamp(Vec4::ZERO, Vec4::ONE);
+        let strength = |node: IVec2| {
+            let offset = placement.point_to_world(point(node, spacing)) - world.center();
+            let out = (Vec2::from(offset) * 2.0 / Vec2::from(world.size())).length().min(1.0);
+            1.0 - out * out * (3.0 - 2.0 * out)
+        };
+        self.clock += 1;
+        for page in
+            (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+        {
+            let own =
+                IRect { min: nodes.min.max(page * count), max: nodes.max.min((page + 1) * count) };
+            let [covered, solid] = [&shape, terrain].map(|it| depths(it, own, self.texel));
+            let marks = covered.into_iter().zip(solid).zip(0..);
+            let mut marks =
+                marks.filter(|((covered, solid), _)| *covered > -0.5 && *solid > -DEEP).peekable();
+            if marks.peek().is_none() {
+                continue;
+            }
+            let bytes = self.open((page * count * self.texel).into());
+            for ((covered, _), at) in marks {
+                let node = own.min + IVec2::new(at % (own.width() + 1), at / (own.width() + 1));
+                let alpha = color.w
+                    * (covered + 0.5).min(1.0)
+                    * if stain.is_soft { strength(node) } else { 1.0 };
+                let old = &mut bytes[(node - page * count).dot(IVec2::new(1, count + 1)) as usize];
+                let new = Vec4::from(old.map(f32::from)).lerp(color.with_w(1.0) * 255.0, alpha);
+                *old = new.to_array().map(|channel| (channel + 0.5) as u8);
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns whether anything changed.
+    fn wipe_air(&mut self, terrain: &terrain_core::Terrain) -> bool {
+        let before = self.pages.len();
+        let solid = terrain.rough_bounds().filter(|_| terrain.step() == self.step);
+        let mut squares: Vec<IRect> = match self.tracker.update(terrain, 1) {
+            Touched::Cells(touched) if solid.is_some() => {
+                let cells = touched.into_iter().flat_map(|(tile, cells)| {
+                    let tile = rect(self.tracker.square(tile));
+                    (0..CELLS)
+                        .filter(move |at| cells >> at & 1 == 1)
+                        .map(move |at| cell_of(tile, at))
+                });
+                cells.flat_map(|cell| self.squares_in(cell)).collect()
+            }
+            _ => self.pages.keys().map(|&corner| self.square(corner)).collect(),
+        };
+        squares.sort_unstable_by_key(|square| square.min.to_array());
+        squares.dedup();
+
+        let mut is_changed = false;
+        for square in squares {
+            let is_near = solid.is_some_and(|solid| solid.overlaps(in_units(square, self.step)));
+            let corner = square.min.to_array();
+            let Some(mut page) = self.pages.remove(&corner).filter(|_| is_near) else { continue };
+            let nodes = IRect { min: square.min / self.texel, max: square.max / self.texel };
+            for (at, depth) in depths(terrain, nodes, self.texel).into_iter().enumerate() {
+                if depth <= -DEEP && page.bytes[4 * at + 3] != 0 {
+                    Arc::make_mut(&mut page.bytes)[4 * at..][..4].fill(0);
+                    is_changed = true;
+                }
+            }
+            if page.bytes.iter().any(|&byte| byte != 0) {
+                self.pages.insert(corner, page);
+            }
+        }
+        is_changed || self.pages.len() != before
+    }
+}

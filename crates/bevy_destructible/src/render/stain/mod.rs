@@ -1,0 +1,12 @@
+//! Blood, soot and paint: colour that lies on the solid and changes nothing else.
+
+mod apply;
+mod depths;
+mod pages;
+mod request;
+#[cfg(feature = "serde")]
+mod serde_form;
+
+pub(super) use apply::{apply_stains, wipe_air};
+pub use pages::Stains;
+pub use request::Stain;
