@@ -14,9 +14,9 @@ pub const MAX_SPLITS: u64 = 1_000_000;
 /// The most places at which an edit's edges may cross or graze each other or the terrain's.
 pub const MAX_CROSSINGS: u64 = 2_000_000;
 
-/// The most comparisons between nearby edges. Only tens of thousands of long edges crowded into a
-/// few cells need this many.
-pub const MAX_COMPARISONS: u64 = 1_000_000_000;
+/// The most comparisons between nearby edges, which is about a second's work. Only tens of thousands
+/// of long edges crowded into a few cells need this many.
+pub const MAX_COMPARISONS: u64 = 200_000_000;
 
 /// The work that an edit takes, from [`Terrain::cost`](crate::Terrain::cost).
 ///

@@ -19,7 +19,7 @@ use crate::values::Error;
 
 /// With more strokes and links than this, one sweep labels a cell faster than rays do.
 /// A sweep also joins more straight runs, so checksums depend on this number.
-const RAY_LIMIT: usize = 96;
+pub(super) const RAY_LIMIT: usize = 96;
 
 #[derive(Default)]
 pub(super) struct CellClip {

@@ -1,12 +1,14 @@
 //! Two circles that a brush's outline stays between. Around a round brush, they tell nearly every
 //! edge of the terrain that it is inside or outside without a look at any stroke.
 
-use crate::grid::{CellEdge, CellKey, CellSegment, GridBox, GridPoint, Spot, SpotBox};
+use crate::grid::{
+    CELL, CellEdge, CellKey, CellSegment, GridBox, GridPoint, Quad, Spot, SpotBox, ones,
+};
 
 /// Allows for rounding at the walls, and for the width of a pixel.
 const MARGIN: i64 = 3;
 /// Rounding its ends turns a stroke of this many steps by about ten degrees at most.
-pub(super) const SHORTEST_ROUND_STROKE: i32 = 8;
+pub(super) const SHORTEST_ROUND_STROKE: i16 = 8;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Halo {
@@ -24,6 +26,12 @@ impl Halo {
     /// Says nothing about any edge.
     pub const NONE: Self =
         Self { center: GridPoint { x: 0, y: 0 }, inner: 0, outer: i64::MAX, round: None };
+
+    /// Whether circles can say much about a brush with this box. They can for every round one.
+    pub fn suits(GridBox { min, max }: GridBox) -> bool {
+        let [width, height] = [max.x.abs_diff(min.x), max.y.abs_diff(min.y)].map(u64::from);
+        4 * width.min(height) >= 3 * width.max(height)
+    }
 
     pub fn around(ring: &[GridPoint], GridBox { min, max }: GridBox) -> Self {
         let &[.., before, mut at] = ring else { return Self::NONE };
@@ -72,6 +80,16 @@ impl Halo {
         (a.max(b) < self.inner, closest(a.min(b), square(segment.dx(), segment.dy())) > self.outer)
     }
 
+    /// As [`Self::place`] for each of four edges, if the centre is near enough for 16-bit arithmetic.
+    fn placer(&self) -> Option<impl Fn(Quad) -> (u64, u64)> {
+        let GridPoint { x, y } = self.center;
+        let is_near = x.min(y) > -CELL && x.max(y) < 2 * CELL;
+        let [inner, outer] = [self.inner, self.outer].map(|it| it.min(i32::MAX.into()) as i32);
+        is_near.then_some(move |quad: Quad| {
+            quad.within_and_beyond(Spot::new(x, y & 0xffff), inner, outer)
+        })
+    }
+
     /// From the centre, squared.
     fn distance(&self, spot: Spot) -> i64 {
         square(spot.x() - self.center.x, spot.y() - self.center.y)
@@ -111,18 +129,37 @@ impl Zones {
             self.lists.iter_mut().for_each(|list| list.resize(edges.len(), 0));
         }
         let [core, rim] = &mut self.lists;
-        let (mut near, mut in_core, mut in_rim) = (0, 0, 0);
-        // Always writing, and only sometimes advancing, spares branches that cannot be predicted.
-        for (at, edge) in (0..).zip(edges) {
-            rim[near] = at;
-            near += usize::from(span.overlaps_box_of(edge.segment));
-        }
-        for i in 0..near {
-            let at = rim[i];
-            let (is_inside, is_outside) = halo.place(edges[at as usize].segment);
-            (core[in_core], rim[in_rim]) = (at, at);
-            in_core += usize::from(is_inside);
-            in_rim += usize::from(!is_inside & (!is_outside | keep_outside));
+        let (placer, mut in_core, mut in_rim) = (halo.placer(), 0, 0);
+        for (first, edges) in (0..).step_by(64).zip(edges.chunks(64)) {
+            let (mut near, mut inside, mut outside) = (0, 0, 0);
+            if let Some(place) = &placer {
+                let mut shift = 0;
+                Quad::each(
+                    edges,
+                    |edge| edge.segment,
+                    |quad, present| {
+                        let (within, beyond) = place(quad);
+                        near |= (quad.overlapping(span) & present) << shift;
+                        (inside, outside, shift) =
+                            (inside | within << shift, outside | beyond << shift, shift + 4);
+                    },
+                );
+            } else {
+                near = Quad::bits(edges, |quad| quad.overlapping(span));
+                for at in ones(near) {
+                    let (within, beyond) = halo.place(edges[at].segment);
+                    (inside, outside) =
+                        (inside | u64::from(within) << at, outside | u64::from(beyond) << at);
+                }
+            }
+            for at in ones(near & inside) {
+                core[in_core] = first + at as u32;
+                in_core += 1;
+            }
+            for at in ones(near & !inside & if keep_outside { u64::MAX } else { !outside }) {
+                rim[in_rim] = first + at as u32;
+                in_rim += 1;
+            }
         }
         (self.core, self.rim) = (in_core, in_rim);
     }

@@ -5,6 +5,7 @@
 
 mod budget;
 mod cell;
+mod clean;
 mod commit;
 mod fragment;
 mod halo;
@@ -24,6 +25,7 @@ use crate::limits::Cost;
 use crate::values::{Error, MaterialId};
 use budget::Budget;
 use cell::CellClip;
+use clean::CleanCut;
 use fragment::Border;
 use halo::Zones;
 pub(crate) use rule::Rule;
@@ -47,6 +49,7 @@ pub(crate) struct Clipper {
     pub strokes: Strokes,
     /// The edges that the last edit removed and added.
     pub diff: Diff,
+    clean: CleanCut,
     zones: Zones,
     shortcut: Shortcut,
     cell_clip: CellClip,
@@ -72,7 +75,7 @@ impl Clipper {
             index.prefetch(self.strokes.extent.cells());
         }
         let runs = std::mem::take(&mut self.strokes.runs);
-        let mut budget = self.strokes.budget;
+        let mut budget = self.strokes.budget.clone();
         let result = self.plan_cells(index, rule, &runs, &mut budget);
         self.strokes.runs = runs;
         result?;
@@ -186,24 +189,36 @@ impl Clipper {
         border: &mut Border,
         budget: &mut Budget,
     ) -> Result<(), Error> {
-        let Self { strokes, zones, shortcut, inner_strokes, splices, .. } = self;
+        let Self { strokes, clean, zones, shortcut, inner_strokes, splices, .. } = self;
         let runs = runs.iter().map(|run| &strokes.segments[run.range()]);
         if cell.inner().is_empty() && rule.convert(cell.corner) == cell.corner {
             runs.flatten().for_each(|&stroke| _ = border.absorb(stroke, 0, 1));
             return Ok(());
         }
-        let (GridBox { min, max }, halo) = (strokes.extent, strokes.halo.within(cell.key));
+        if runs.len() == 0 {
+            splices.convert_all(0..cell.inner().len() as u32, cell.inner(), rule);
+            return Ok(());
+        }
+        let GridBox { min, max } = strokes.extent;
         // A brush that acts outside itself may be empty, and so have no extent.
         let span = match rule.outside {
             true => SpotBox::CELL,
             false => SpotBox { min: cell.key.local(min), max: cell.key.local(max) },
         };
-        zones.divide(cell.inner(), (span, halo), rule.outside);
-        if let Some(inside) = halo.round.filter(|_| !rule.outside)
-            && shortcut.run(&Scene { cell, runs: runs.clone(), zones, halo, inside, rule }, splices)
-        {
-            return budget.spend(shortcut.crossing_count(), 0);
+        let halo = strokes.halo.within(cell.key);
+        if let Some(inside) = halo.round.filter(|_| !rule.outside) {
+            zones.divide(cell.inner(), (span, halo), false);
+            let scene = Scene { cell, runs: runs.clone(), zones, halo, inside, rule };
+            if shortcut.run(&scene, splices) {
+                return budget.spend(shortcut.crossing_count(), 0);
+            }
         }
+        if !rule.outside
+            && let Some(crossings) = clean.run((cell, border), (runs.clone(), span), rule, splices)
+        {
+            return budget.spend(crossings, 0);
+        }
+        zones.divide(cell.inner(), (span, halo), rule.outside);
         inner_strokes.clear();
         inner_strokes.extend(runs.flatten().filter(|&&stroke| !border.absorb(stroke, 0, 1)));
         self.cell_clip.run(cell, inner_strokes, zones, rule, border, budget, splices)
@@ -244,12 +259,19 @@ impl Clipper {
 
 #[cfg(test)]
 impl Clipper {
+    /// Leaves every cell to the shortcut or to snapping.
+    pub fn forgo_clean_cuts(&mut self) {
+        self.clean.is_off = true;
+    }
+
     /// Sends the current strokes through snapping in every cell.
     pub fn forgo_shortcut(&mut self) {
+        self.forgo_clean_cuts();
         self.strokes.halo.round = None;
     }
 
-    pub fn shortcuts_taken(&self) -> u64 {
-        self.shortcut.uses
+    /// In how many cells each has changed edges.
+    pub fn clean_cuts_and_shortcuts(&self) -> (u64, u64) {
+        (self.clean.uses, self.shortcut.uses)
     }
 }

@@ -2,15 +2,17 @@
 //!
 //! If no vertex or crossing comes close to a segment that it is not on, snapping would do no more
 //! than split both segments at each crossing, and the crossings say which parts are inside. That
-//! takes a fraction of the work. Anything else is left to [`CellClip`](super::cell::CellClip).
+//! takes a fraction of the work, and the halo spares most edges even a look at the strokes. Anything
+//! else is left to [`clean`](super::clean) and then to [`CellClip`](super::cell::CellClip).
 //!
 //! The results differ in one way: snapping joins edges that end up in a straight line, and this
 //! leaves the vertex between them. So checksums depend on which cells qualify.
 
+use super::clean::cut_sides;
 use super::halo::{Halo, Zones};
 use super::rule::Rule;
 use super::splices::Splices;
-use crate::grid::{CellEdge, CellSegment, Sides, Spot, SpotBox};
+use crate::grid::{CellEdge, CellSegment, Quad, Ruler, Spot, SpotBox, ones};
 use crate::index::Cell;
 use crate::values::MaterialId;
 
@@ -57,7 +59,7 @@ impl Shortcut {
     /// Appends the cell's differences to `out`, or leaves it as it was and returns `false`.
     pub fn run<'a>(
         &mut self,
-        scene: &Scene<'a, impl Iterator<Item = &'a [CellSegment]> + Clone>,
+        scene: &Scene<'_, impl Iterator<Item = &'a [CellSegment]> + Clone>,
         out: &mut Splices,
     ) -> bool {
         let before = (out.removed.len(), out.added.len());
@@ -77,7 +79,7 @@ impl Shortcut {
     }
 }
 
-impl<'a, R: Iterator<Item = &'a [CellSegment]> + Clone> Scene<'a, R> {
+impl<'a, R: Iterator<Item = &'a [CellSegment]> + Clone> Scene<'_, R> {
     fn edge(&self, at: u32) -> CellEdge {
         self.cell.inner()[at as usize]
     }
@@ -99,10 +101,10 @@ impl<'a, R: Iterator<Item = &'a [CellSegment]> + Clone> Scene<'a, R> {
                     let position = near.trailing_zeros();
                     near &= near - 1;
                     let stroke = strokes[position as usize];
-                    if is_far_to_one_side(stroke, segment) {
+                    if stroke.has_far_to_one_side(segment) {
                         continue;
                     }
-                    if has_end_close_to(stroke, segment) | has_end_close_to(segment, stroke) {
+                    if stroke.nearly_touches(segment) {
                         return false;
                     }
                     let crossing = |at| Crossing { at, stroke, place: (run, position), edge };
@@ -117,26 +119,30 @@ impl<'a, R: Iterator<Item = &'a [CellSegment]> + Clone> Scene<'a, R> {
     fn are_clean(&self, crossings: &[Crossing]) -> bool {
         crossings.iter().enumerate().all(|(i, &Crossing { at, stroke, place, edge })| {
             let segment = self.edge(edge).segment;
-            let span = segment.span();
             let is_in_the_way = |other: &Crossing| {
                 (other.at == at)
-                    | ((other.edge != edge) & is_close(segment, other.at))
-                    | ((other.place != place) & is_close(stroke, other.at))
+                    | ((other.edge != edge) & segment.is_close(other.at))
+                    | ((other.place != place) & stroke.is_close(other.at))
             };
-            let is_grazed = |end| !segment.ends_at(end) && is_close(segment, end);
-            let disturbs = |other: CellSegment| {
-                is_grazed(other.a) || is_grazed(other.b) || (other != segment && other.meets(at))
-            };
-            let edges = self.cell.inner().iter().map(|other| other.segment);
+            let (ruler, pixel) = (Ruler::new(segment), SpotBox::at(at));
+            let is_disturbed = self.cell.inner().chunks(64).any(|edges| {
+                let meets = |i: usize| (edges[i].segment != segment) & edges[i].segment.meets(at);
+                let mut grazed = 0;
+                let around = Quad::bits(edges, |quad| {
+                    grazed |= ruler.grazed(quad);
+                    quad.overlapping(pixel)
+                });
+                grazed != 0 || ones(around).any(meets)
+            });
             !at.is_on_wall()
                 && !crossings[..i].iter().chain(&crossings[i + 1..]).any(is_in_the_way)
-                && !edges.filter(|&other| span.overlaps_box_of(other)).any(disturbs)
+                && !is_disturbed
         })
     }
 
     /// Converts the edges and parts of edges inside the brush. Fails if the halo cannot place one.
     fn cut_edges(&self, mut crossings: &mut [Crossing], out: &mut Splices) -> bool {
-        self.zones.core().iter().for_each(|&at| out.convert(at, self.edge(at), self.rule));
+        out.convert_all(self.zones.core().iter().copied(), self.cell.inner(), self.rule);
         for &at in self.zones.rim() {
             let edge @ CellEdge { segment, sides } = self.edge(at);
             let count = crossings.iter().take_while(|crossing| crossing.edge == at).count();
@@ -202,29 +208,10 @@ impl<'a, R: Iterator<Item = &'a [CellSegment]> + Clone> Scene<'a, R> {
         material: MaterialId,
         out: &mut Splices,
     ) {
-        let old = Sides { left: material, right: material, ..Sides::default() };
-        let Some(sides) = self.rule.sides(old, self.rule.convert(material), material) else {
-            return;
-        };
-        let sides = if self.inside > 0 { sides } else { sides.flipped() };
+        let Some(sides) = cut_sides(self.rule, material, self.inside > 0) else { return };
         let mut link =
             |b| CellEdge::along(CellSegment { a: std::mem::replace(&mut from, b), b }, sides);
         out.added.extend(strokes.iter().map(|stroke| link(stroke.b)));
         out.added.push(link(to));
     }
-}
-
-/// Whether rerouting the segment could take it through the pixel of `spot`.
-fn is_close(segment: CellSegment, spot: Spot) -> bool {
-    (segment.orient(spot).abs() <= segment.reach()) & SpotBox::at(spot).overlaps_box_of(segment)
-}
-
-fn has_end_close_to(segment: CellSegment, other: CellSegment) -> bool {
-    is_close(other, segment.a) | is_close(other, segment.b)
-}
-
-/// Whether all of `other` is over two steps from the line of `segment`.
-fn is_far_to_one_side(segment: CellSegment, other: CellSegment) -> bool {
-    let (a, b, far) = (segment.orient(other.a), segment.orient(other.b), 2 * segment.reach());
-    (a.min(b) > far) | (a.max(b) < -far)
 }

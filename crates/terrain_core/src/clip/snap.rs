@@ -11,6 +11,8 @@ use crate::values::Error;
 
 /// With more contacts than this, trying every segment is cheaper than searching around each pixel.
 const FEW_CONTACTS: usize = 32;
+/// How many comparisons a close look at two segments counts as.
+const CONTACT_WORK: u64 = 4;
 
 /// The vertices at which more happens than one stroke turning into the next.
 #[derive(Default)]
@@ -138,6 +140,7 @@ impl Snap {
     /// Collects the crossings, and the vertices whose pixels a segment passes through.
     fn find_contacts(&mut self, strokes: usize, budget: &mut Budget) -> Result<(), Error> {
         let Self { segments, search, hot, junctions, .. } = self;
+        budget.spend(0, BoxSearch::work_to_prepare(segments.len(), strokes))?;
         search.reset(segments, CellSegment::span, strokes);
         for (i, &stroke) in segments[..strokes].iter().enumerate() {
             // A stroke that turns into the next by less than a right angle cannot meet it again.
@@ -146,15 +149,16 @@ impl Snap {
                     & (stroke.dx() * next.dx() + stroke.dy() * next.dy() > 0)
                     & (stroke.orient(next.b) != 0)
             });
-            let before = hot.len();
+            let (before, mut contacts) = (hot.len(), 0);
             let comparisons = search.near(stroke, i + 1 + usize::from(turns_gently), |j| {
                 let (other, band) = (segments[j], stroke.band());
                 let (to_a, to_b) = (stroke.orient(other.a), stroke.orient(other.b));
                 if (to_a.min(to_b) <= band) & (to_a.max(to_b) >= -band) {
                     contact(stroke, other, hot, junctions);
+                    contacts += 1;
                 }
             });
-            budget.spend(hot.len() - before, comparisons)?;
+            budget.spend(hot.len() - before, comparisons + CONTACT_WORK * contacts)?;
         }
         Ok(())
     }

@@ -12,6 +12,24 @@ pub(super) struct Splices {
 }
 
 impl Splices {
+    /// [Converts](Self::convert) the edges at these positions.
+    #[inline]
+    pub fn convert_all(
+        &mut self,
+        positions: impl Iterator<Item = u32>,
+        edges: &[CellEdge],
+        rule: &Rule,
+    ) {
+        for at in positions {
+            let edge = edges[at as usize];
+            if rule.convert(edge.sides.left) == rule.convert(edge.sides.right) {
+                self.removed.push(at);
+            } else {
+                self.convert(at, edge, rule);
+            }
+        }
+    }
+
     /// Applies the rule to both sides of the edge at the position `at`.
     #[inline]
     pub fn convert(&mut self, at: u32, CellEdge { segment, sides }: CellEdge, rule: &Rule) {

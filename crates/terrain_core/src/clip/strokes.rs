@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::budget::Budget;
 use super::halo::{Halo, SHORTEST_ROUND_STROKE};
 use crate::edit::Brush;
-use crate::grid::{CELL, CELL_SHIFT, CellKey, CellSegment, Grid, GridBox, GridPoint, Wall};
+use crate::grid::{CELL, CELL_SHIFT, CellKey, CellSegment, Grid, GridBox, GridPoint, Quad};
 use crate::limits::Limits;
 use crate::values::{Error, Point};
 
@@ -55,23 +55,17 @@ impl Default for Strokes {
 
 impl Strokes {
     pub fn set_brush(&mut self, brush: &Brush, grid: Grid, limits: Limits) -> Result<(), Error> {
-        let (mut rounded, mut ring_ends) =
-            (std::mem::take(&mut self.rounded), std::mem::take(&mut self.ring_ends));
-        rounded.clear();
-        ring_ends.clear();
         self.clear();
+        let Self { points, rounded, ring_ends, budget, .. } = self;
         // The whole brush is checked and measured first, so that a refusal takes little memory.
-        self.budget = Budget::new(limits);
-        brush.trace(grid, &mut self.points, |ring| {
-            self.budget.spend_edges(ring.len() as u64)?;
-            let start = rounded.len();
-            rounded.resize(start + ring.len(), GridPoint::default());
-            for (rounded, &point) in rounded[start..].iter_mut().zip(ring) {
-                *rounded = grid.round(brush.place(point))?;
-            }
+        *budget = Budget::new(limits);
+        brush.trace(grid, points, |ring| {
+            budget.spend_edges(ring.len() as u64)?;
+            grid.round_all(ring, brush.transform(), rounded)?;
             ring_ends.push(rounded.len());
             Ok(())
         })?;
+        let (mut rounded, ring_ends) = (std::mem::take(rounded), std::mem::take(ring_ends));
         let mut extent = GridBox::EMPTY;
         rounded.iter().for_each(|&point| extent.include(point));
         let rings = || {
@@ -79,24 +73,26 @@ impl Strokes {
                 .iter()
                 .scan(0, |start, &end| Some(&rounded[std::mem::replace(start, end)..end]))
         };
-        let splits = |(a, b): (GridPoint, GridPoint)| {
-            u64::from(a.cell().col.abs_diff(b.cell().col) + a.cell().row.abs_diff(b.cell().row))
-        };
-        self.budget.spend_splits(rings().flat_map(ring_edges).map(splits).sum())?;
-        rings().for_each(|ring| self.push_ring(ring));
+        let most = rounded.len() as u64 * splits((extent.min, extent.max));
+        if self.budget.clone().spend_splits(most).is_err() {
+            self.budget.clone().spend_splits(rings().flat_map(ring_edges).map(splits).sum())?;
+        }
+        let splits = rings().map(|ring| self.push_ring(ring)).sum();
+        self.budget.spend_splits(splits)?;
         self.runs.sort_unstable();
         self.extent = extent;
-        if ring_ends.len() == 1 {
+        if ring_ends.len() == 1 && Halo::suits(extent) {
             rounded.dedup();
             let is_closed = rounded.len() > 1 && rounded.first() == rounded.last();
             self.halo = Halo::around(&rounded[usize::from(is_closed)..], extent);
-            let is_awkward = |stroke: &CellSegment| {
-                (stroke.dx().abs().max(stroke.dy().abs()) < SHORTEST_ROUND_STROKE)
-                    | Wall::under(stroke.a, stroke.b).is_some()
-            };
-            self.halo
-                .round
-                .take_if(|_| self.segments.iter().fold(false, |any, it| any | is_awkward(it)));
+            self.halo.round.take_if(|_| {
+                let mut awkward = 0;
+                let note = |quad: Quad, _| {
+                    awkward |= quad.shorter_than(SHORTEST_ROUND_STROKE) | quad.on_walls()
+                };
+                Quad::each(&self.segments, |stroke| stroke, note);
+                awkward != 0
+            });
         }
         (self.rounded, self.ring_ends) = (rounded, ring_ends);
         Ok(())
@@ -116,24 +112,29 @@ impl Strokes {
     fn clear(&mut self) {
         self.segments.clear();
         self.runs.clear();
+        self.rounded.clear();
+        self.ring_ends.clear();
         (self.extent, self.halo) = (GridBox::EMPTY, Halo::NONE);
     }
 
-    fn push_ring(&mut self, ring: &[GridPoint]) {
-        let mut rest = ring;
-        while let Some(first) = rest.first() {
-            // Edges between points of one cell need no splitting.
-            let key = first.cell();
-            let (within, after) =
-                rest.split_at(rest.iter().take_while(|point| point.cell() == key).count());
-            let start = self.segments.len();
-            let edges =
-                within.windows(2).map(|pair| CellSegment { a: pair[0].spot(), b: pair[1].spot() });
-            self.segments.extend(edges.filter(|edge| edge.a != edge.b));
-            self.extend_run(key, start);
-            self.split(within[within.len() - 1], *after.first().unwrap_or(&ring[0]));
-            rest = after;
+    /// Returns the number of splits.
+    fn push_ring(&mut self, ring: &[GridPoint]) -> u64 {
+        let Some((&first, rest)) = ring.split_first() else { return 0 };
+        let (mut a, mut from, mut start, mut count) = (first, first.spot(), self.segments.len(), 0);
+        for &b in rest {
+            let to = b.spot();
+            if ((a.x ^ b.x) | (a.y ^ b.y)) >> CELL_SHIFT != 0 {
+                self.extend_run(a.cell(), start);
+                self.split(a, b);
+                (start, count) = (self.segments.len(), count + splits((a, b)));
+            } else if from != to {
+                self.segments.push(CellSegment { a: from, b: to });
+            }
+            (a, from) = (b, to);
         }
+        self.extend_run(a.cell(), start);
+        self.split(a, first);
+        count + splits((a, first))
     }
 
     /// Splits the edge at the nearest grid point to each crossing with a wall. That point depends
@@ -172,7 +173,7 @@ impl Strokes {
             return;
         }
         let key = CellKey::owning(a, b);
-        self.segments.push(CellSegment { a: key.local(a), b: key.local(b) });
+        self.segments.push(CellSegment { a: key.spot(a), b: key.spot(b) });
         self.extend_run(key, self.segments.len() - 1);
     }
 
@@ -190,4 +191,8 @@ impl Strokes {
 fn ring_edges(ring: &[GridPoint]) -> impl Iterator<Item = (GridPoint, GridPoint)> + '_ {
     let closing = ring.last().copied().zip(ring.first().copied());
     ring.windows(2).map(|pair| (pair[0], pair[1])).chain(closing)
+}
+
+fn splits((a, b): (GridPoint, GridPoint)) -> u64 {
+    u64::from(a.cell().col.abs_diff(b.cell().col) + a.cell().row.abs_diff(b.cell().row))
 }

@@ -1,9 +1,10 @@
 //! Links edges into rings, and groups rings into connected pieces.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::grid::sweep;
-use crate::grid::{GridEdge, GridPoint, mix};
+use crate::grid::{GridEdge, GridPoint};
 
 /// Whether, coming from `from` to `at`, going on to `first` is a sharper left turn than going on to
 /// `second`. Always taking the sharpest keeps to one wedge of solid, so that solids which touch at
@@ -42,8 +43,8 @@ impl Rings {
     pub fn link(unlinked: &[GridEdge]) -> Self {
         const NONE: u32 = u32::MAX;
         // A hash table of the edges by their start, chained through `next_in_bucket`.
-        let bits = (2 * unlinked.len()).max(2).next_power_of_two().ilog2();
-        let bucket = |point: GridPoint| (mix(point.bits()) >> (64 - bits)) as usize;
+        let bits = (4 * unlinked.len()).max(2).next_power_of_two().ilog2();
+        let bucket = |point: GridPoint| point.bucket(64 - bits);
         let mut buckets = vec![NONE; 1 << bits];
         let next_in_bucket: Vec<u32> = (0..)
             .zip(unlinked)
@@ -54,10 +55,17 @@ impl Rings {
         let (mut edges, mut rings) = (Vec::with_capacity(unlinked.len()), Vec::new());
         let mut pinches = Vec::new();
         for mut current in 0..unlinked.len() {
+            if found[current] != NONE {
+                continue;
+            }
             let (start, mut area) = (edges.len(), 0_i64);
+            let (mut least, mut first) = (u128::MAX, 0);
             while found.get(current) == Some(&NONE) {
                 found[current] = rings.len() as u32;
                 let edge = unlinked[current];
+                let ends = u128::from(edge.a.bits()) << 64 | u128::from(edge.b.bits());
+                (least, first) =
+                    select_unpredictable(ends < least, (ends, edges.len() - start), (least, first));
                 edges.push(edge);
                 area = area.wrapping_add(edge.a.cross(edge.b));
                 let (mut best, mut candidate) = (NONE, buckets[bucket(edge.b)]);
@@ -74,13 +82,8 @@ impl Rings {
                 }
                 current = best as usize;
             }
-            let ring = &mut edges[start..];
-            if let Some(first) =
-                (0..ring.len()).min_by_key(|&i| (ring[i].a.bits(), ring[i].b.bits()))
-            {
-                ring.rotate_left(first);
-                rings.push(Ring { edges: start..edges.len(), area, found: rings.len() as u32 });
-            }
+            edges[start..].rotate_left(first);
+            rings.push(Ring { edges: start..edges.len(), area, found: rings.len() as u32 });
         }
         rings.sort_unstable_by_key(|ring| edges[ring.edges.start]);
         pinches.sort_unstable();
@@ -127,8 +130,17 @@ impl Rings {
             let mut all: Vec<([GridPoint; 2], u32)> = Vec::new();
             for (group, edges) in (0..).zip(groups) {
                 let ends = edges.iter().map(|edge| [edge.a.min(edge.b), edge.a.max(edge.b)]);
+                // Most edges lie between the same two stops as the one before.
+                let mut gap = (i32::MAX, i32::MIN);
                 let spans_a_stop = |[a, b]: &[GridPoint; 2]| {
-                    stops.get(stops.partition_point(|&x| x < a.x)).is_some_and(|&x| x <= b.x)
+                    if a.x <= gap.0 || a.x > gap.1 {
+                        let (before, after) = stops.split_at(stops.partition_point(|&x| x < a.x));
+                        gap = (
+                            *before.last().unwrap_or(&i32::MIN),
+                            *after.first().unwrap_or(&i32::MAX),
+                        );
+                    }
+                    gap.1 <= b.x
                 };
                 all.extend(ends.filter(spans_a_stop).map(|ends| (ends, group)));
             }

@@ -17,7 +17,9 @@ pub(crate) struct Section {
 
 impl Section {
     pub fn whole(index: &Index) -> Self {
-        Self { inside: index.edges().collect(), ..Self::default() }
+        let mut inside = Vec::with_capacity(index.cells().map(|cell| cell.edges.len()).sum());
+        index.edges().for_each(|edge| inside.push(edge));
+        Self { inside, ..Self::default() }
     }
 
     pub fn of(index: &Index, window: CellBox) -> Self {
@@ -112,7 +114,10 @@ impl Section {
     pub fn around_solid(&self) -> Vec<GridEdge> {
         let exposed =
             self.inside.iter().filter(|edge| edge.sides.is_exposed()).map(|edge| edge.solid_left());
-        exposed.chain(self.frame.iter().copied()).collect()
+        let mut edges = Vec::with_capacity(self.inside.len() + self.frame.len());
+        exposed.for_each(|edge| edges.push(edge));
+        edges.extend_from_slice(&self.frame);
+        edges
     }
 
     /// The borders between two solids.

@@ -171,6 +171,10 @@ impl Brush {
         }
     }
 
+    pub(crate) fn transform(&self) -> Option<&Affine> {
+        self.transform.as_ref()
+    }
+
     /// Applies the brush's transform.
     pub(crate) fn place(&self, point: Point) -> Point {
         self.transform.as_ref().map_or(point, |transform| transform.apply(point))

@@ -19,6 +19,12 @@ impl CellKey {
         GridPoint { x: origin.x + spot.x(), y: origin.y + spot.y() }
     }
 
+    /// A point that is within this cell or on its walls.
+    pub fn spot(self, point: GridPoint) -> Spot {
+        let origin = self.origin();
+        Spot::new(point.x - origin.x, point.y - origin.y)
+    }
+
     /// The point within this cell, moved to the nearest wall if it is outside.
     pub fn local(self, point: GridPoint) -> Spot {
         let origin = self.origin();

@@ -65,6 +65,12 @@ impl GridEdge {
         GridBox::around(self.a, self.b)
     }
 
+    /// The same for an edge with `a < b`.
+    pub fn ascending_extent(self) -> GridBox {
+        let Self { a, b, .. } = self;
+        GridBox { min: GridPoint { y: a.y.min(b.y), ..a }, max: GridPoint { y: a.y.max(b.y), ..b } }
+    }
+
     pub fn reversed(self) -> Self {
         Self { a: self.b, b: self.a, sides: self.sides.flipped() }
     }

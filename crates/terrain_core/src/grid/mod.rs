@@ -7,6 +7,7 @@
 mod cell;
 mod edge;
 mod hash;
+mod quad;
 mod search;
 mod segment;
 pub(crate) mod sweep;
@@ -14,10 +15,14 @@ pub(crate) mod sweep;
 pub(crate) use cell::{CellBox, CellKey, Spot, Wall};
 pub(crate) use edge::{CellEdge, GridEdge, Sides};
 pub(crate) use hash::mix;
+pub(crate) use quad::{Quad, Ruler, ones};
 pub(crate) use search::BoxSearch;
 pub(crate) use segment::{CellSegment, Probe, SpotBox};
 
-use crate::values::{Bounds, Error, Point};
+use bytemuck::cast;
+use wide::{CmpGt, CmpLe, f64x2, i64x2};
+
+use crate::values::{Affine, Bounds, Error, Point};
 
 /// The largest grid coordinate, either way.
 pub(crate) const RANGE: i32 = 1 << 28;
@@ -49,21 +54,51 @@ impl Grid {
 
     /// The nearest grid point, with halves rounded up.
     pub fn round(self, point: Point) -> Result<GridPoint, Error> {
-        let Point { x, y } = self.steps(point);
-        let range = f64::from(RANGE);
-        if x.abs() <= range && y.abs() <= range {
-            // Adding 1.5 * 2^52 leaves the nearest integer in the low bits. That is much faster than
-            // `floor` on targets with no such instruction.
-            const SHIFT: f64 = (3_u64 << 51) as f64;
-            let floor = |value: f64| {
-                (value + SHIFT).to_bits() as i32 - i32::from(value + SHIFT - SHIFT > value)
-            };
-            Ok(GridPoint { x: floor(x + 0.5), y: floor(y + 0.5) })
-        } else if point.is_finite() {
-            Err(Error::OutOfRange { point, range: range * self.step })
-        } else {
-            Err(Error::NotFinite { what: "a coordinate" })
+        match self.round_unchecked(point) {
+            (rounded, true) => Ok(rounded),
+            _ if point.is_finite() => {
+                Err(Error::OutOfRange { point, range: f64::from(RANGE) * self.step })
+            }
+            _ => Err(Error::NotFinite { what: "a coordinate" }),
         }
+    }
+
+    /// Appends each point, after the transform, as [`Self::round`] gives it.
+    pub fn round_all(
+        self,
+        points: &[Point],
+        transform: Option<&Affine>,
+        out: &mut Vec<GridPoint>,
+    ) -> Result<(), Error> {
+        let place = |&point: &Point| transform.map_or(point, |transform| transform.apply(point));
+        let mut are_in_range = true;
+        out.extend(points.iter().map(|point| {
+            let (rounded, is_in_range) = self.round_unchecked(place(point));
+            are_in_range &= is_in_range;
+            rounded
+        }));
+        if are_in_range {
+            return Ok(());
+        }
+        points.iter().try_for_each(|point| self.round(place(point)).map(drop))
+    }
+
+    /// Also says whether the point is in range. If not, the result means nothing.
+    #[inline]
+    fn round_unchecked(self, point: Point) -> (GridPoint, bool) {
+        // Adding 1.5 * 2^52 leaves the nearest integer in the low bits. That is much faster than
+        // `floor` on targets with no such instruction.
+        let shift = f64x2::splat((3_u64 << 51) as f64);
+        let steps = f64x2::new([point.x, point.y]) * self.per_unit;
+        let nearest = steps + 0.5 + shift;
+        // Where the comparison holds, its bits are those of -1.
+        let [nearest, excess] =
+            [nearest, (nearest - shift).cmp_gt(steps + 0.5)].map(cast::<_, i64x2>);
+        let [x, y] = (nearest + excess).to_array();
+        (
+            GridPoint { x: x as i32, y: y as i32 },
+            steps.abs().cmp_le(f64x2::splat(RANGE.into())).all(),
+        )
     }
 
     /// The point in grid steps, not rounded.
@@ -127,6 +162,12 @@ impl GridPoint {
     pub fn orient(self, end: Self, point: Self) -> i64 {
         let from_here = |other: Self| Self { x: other.x - self.x, y: other.y - self.y };
         from_here(end).cross(from_here(point))
+    }
+
+    /// A quick hash of `64 - shift` bits, for tables.
+    pub fn bucket(self, shift: u32) -> usize {
+        let bits = u64::from(self.y.cast_unsigned()) << 32 | u64::from(self.x.cast_unsigned());
+        ((bits ^ bits >> 29).wrapping_mul(0xd6e8_feb8_6659_fd93) >> shift) as usize
     }
 
     /// The point as one number, in the same order.

@@ -42,6 +42,15 @@ pub(crate) struct BoxSearch {
 }
 
 impl BoxSearch {
+    /// What [`Self::reset`] takes, in the measure of [`Self::near`].
+    pub fn work_to_prepare(items: usize, searches: usize) -> u64 {
+        if items.min(searches) < CROWDED {
+            0
+        } else {
+            3 * items as u64 * u64::from((items / LANES).ilog2())
+        }
+    }
+
     /// Numbers the `items` from 0 and prepares for about `searches` searches.
     #[inline]
     pub fn reset<T: Copy>(&mut self, items: &[T], span: impl Fn(T) -> SpotBox, searches: usize) {

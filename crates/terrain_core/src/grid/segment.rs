@@ -50,6 +50,25 @@ impl CellSegment {
         2 * self.band() + 1
     }
 
+    /// Whether rerouting the segment could take it through the pixel of `spot`.
+    pub fn is_close(self, spot: Spot) -> bool {
+        (self.orient(spot).abs() <= self.reach()) & SpotBox::at(spot).overlaps_box_of(self)
+    }
+
+    /// Whether an end of either [is close](Self::is_close) to the other.
+    pub fn nearly_touches(self, other: Self) -> bool {
+        self.is_close(other.a)
+            | self.is_close(other.b)
+            | other.is_close(self.a)
+            | other.is_close(self.b)
+    }
+
+    /// Whether all of `other` is over two steps from the segment's line.
+    pub fn has_far_to_one_side(self, other: Self) -> bool {
+        let (a, b, far) = (self.orient(other.a), self.orient(other.b), 2 * self.reach());
+        (a.min(b) > far) | (a.max(b) < -far)
+    }
+
     /// Whether the segment passes through the pixel of `spot`, which is not one of its ends. A
     /// pixel is all that rounds to its spot: of its border it has the left and bottom sides and the
     /// corner between them.

@@ -15,7 +15,7 @@ mod wall;
 
 use std::ops::Range;
 
-use crate::grid::{CellBox, CellEdge, CellKey, GridEdge, Probe, Wall};
+use crate::grid::{CellBox, CellEdge, CellKey, GridEdge, Probe, Quad, Spot, SpotBox, Wall, ones};
 use crate::values::MaterialId;
 use arena::{Arena, Block};
 pub(crate) use diff::Diff;
@@ -88,10 +88,19 @@ impl<'a> Cell<'a> {
 
     /// What going from the corner to `probe` adds to the material.
     pub fn jumps_to(self, probe: Probe) -> i32 {
-        self.inner()
-            .iter()
-            .map(|edge| edge.segment.crossings_to(probe) * edge.sides.jump())
-            .fold(0, i32::wrapping_add)
+        // Only the edges along the bottom and under the probe can count.
+        let foot = Spot::new(probe.x / 2, 0);
+        let along = SpotBox { min: Spot::new(0, 0), max: foot };
+        let up = SpotBox { min: foot, max: Spot::new(foot.x(), probe.y / 2) };
+        let mut sum = 0_i32;
+        for edges in self.inner().chunks(64) {
+            for at in ones(Quad::bits(edges, |quad| quad.overlapping(along) | quad.overlapping(up)))
+            {
+                sum = sum
+                    .wrapping_add(edges[at].segment.crossings_to(probe) * edges[at].sides.jump());
+            }
+        }
+        sum
     }
 }
 

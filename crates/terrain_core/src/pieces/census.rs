@@ -5,15 +5,14 @@
 //! if the edit connects the untouched *paths* between those vertices differently. Only then are the
 //! paths walked, all in step, and where the longest leads follows from the others.
 
-use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::outline::{CLOSED, next_edge};
+use super::outline::{CLOSED, Starts};
+use super::vertices::{NONE, Vertices};
 use crate::contour::is_sharper_left;
-use crate::grid::{CellKey, GridBox, GridEdge, GridPoint, SpotBox};
-use crate::index::{Diff, Index};
+use crate::grid::{CellBox, CellKey, GridBox, GridEdge, GridPoint, Quad, SpotBox, ones};
+use crate::index::{Cell, Diff, Index};
 
-const NONE: u32 = u32::MAX;
 const OLD: usize = 0;
 const NEW: usize = 1;
 
@@ -26,7 +25,7 @@ struct Link {
     exists: [bool; 2],
     /// The next link that leaves `a`.
     sibling: u32,
-    /// The first link that leaves `b`.
+    /// The slot of `b`, which has the first link that leaves it.
     onward: u32,
     /// Set from the start on unchanged links, where following stops.
     followed: bool,
@@ -61,10 +60,25 @@ pub(crate) struct Count {
     pub is_dent: bool,
 }
 
+/// A ring whose whole length is known: one of its edges, and twice its area.
+#[derive(Clone, Copy)]
+pub(super) struct Loop {
+    pub edge: [GridPoint; 2],
+    pub area: i64,
+}
+
+/// The new rings after a split, of which all but one are outer rings of known size.
+pub(super) struct Severed {
+    pub rings: SmallVec<[Loop; 8]>,
+    /// An edge of the other ring. Its part comes from a piece that each of theirs comes from, if they
+    /// come from any.
+    pub stem: [GridPoint; 2],
+}
+
 #[derive(Default)]
 pub(crate) struct Census {
     /// For each touched vertex, the first link that leaves it.
-    vertices: FxHashMap<GridPoint, u32>,
+    vertices: Vertices,
     links: Vec<Link>,
     cells: Vec<CellKey>,
     /// The last link of each path, sorted by its end and then its start.
@@ -79,6 +93,10 @@ pub(crate) struct Census {
     rings: [Vec<Option<Trail>>; 2],
     /// For each arrival, its old and its new ring.
     ring_of: [Vec<u32>; 2],
+    /// The old and the new rings that are made of changed links alone.
+    loops: [Vec<Loop>; 2],
+    has_walked: bool,
+    starts: Starts,
 }
 
 /// The rings through touched vertices, in one state.
@@ -118,7 +136,9 @@ impl Census {
         // A piece is split where one of its rings is divided, or where a new ring goes around part of it.
         let (mut is_divided, mut is_joined) = (false, false);
         let (mut known_gain, mut has_one_parent) = (0, false);
-        if self.bridges[OLD].iter().zip(&self.bridges[NEW]).any(|(old, new)| old.to != new.to) {
+        self.has_walked =
+            self.bridges[OLD].iter().zip(&self.bridges[NEW]).any(|(old, new)| old.to != new.to);
+        if self.has_walked {
             self.walk(index, extent);
             old.rings += self.close_rings(OLD);
             has_one_parent = old.rings == 1 && new.rings == 0;
@@ -145,6 +165,42 @@ impl Census {
         Count { delta, split: is_split.then_some(parts), has_one_parent, is_dent }
     }
 
+    /// After [`Self::take`], if the split was as plain as that.
+    pub(super) fn severed(&self) -> Option<Severed> {
+        let edge_of = |arrival: usize| {
+            let Link { a, b, .. } = self.links[self.arrivals[arrival] as usize];
+            [a, b]
+        };
+        let mut rings: SmallVec<[Loop; 8]> = SmallVec::from_slice(&self.loops[NEW]);
+        // A part with no old edge may come from any piece that was touched.
+        let is_any_bare = !rings.is_empty();
+        let stem = if self.has_walked {
+            let unwalked = self.rings[NEW].iter().position(Option::is_none)? as u32;
+            let pairs = || self.ring_of[OLD].iter().zip(&self.ring_of[NEW]);
+            let mut feeds_stem: SmallVec<[bool; 16]> = smallvec![false; self.rings[OLD].len()];
+            pairs().for_each(|(&old, &new)| feeds_stem[old as usize] |= new == unwalked);
+            let mut kin: SmallVec<[_; 16]> = smallvec![None; self.rings[NEW].len()];
+            for (arrival, (&old, &new)) in pairs().enumerate() {
+                if feeds_stem[old as usize] {
+                    kin[new as usize] = Some(edge_of(arrival));
+                } else if is_any_bare {
+                    return None;
+                }
+            }
+            for (ring, edge) in self.rings[NEW].iter().zip(kin) {
+                let edge = edge?;
+                rings.extend(ring.map(|ring| Loop { edge, area: ring.area }));
+            }
+            self.walkers.first().map(|&(_, a, b)| [a, b])?
+        } else {
+            (self.arrivals.len() == 1).then(|| edge_of(0))?
+        };
+        let has_lost_an_island = self.loops[OLD].iter().any(|ring| ring.area > 0);
+        let is_plain =
+            rings.iter().all(|ring| ring.area > 0) && !(is_any_bare && has_lost_an_island);
+        is_plain.then_some(Severed { rings, stem })
+    }
+
     /// Whether the paths of some ring in `state` are on several rings in the `other` state.
     fn is_any_ring_shared(&self, state: usize, other: usize) -> bool {
         let mut heirs: SmallVec<[u32; 8]> = smallvec![NONE; self.rings[state].len()];
@@ -155,70 +211,64 @@ impl Census {
 
     /// Collects the exposed edges, old and new, at every vertex of one that changed.
     fn gather(&mut self, index: &Index, diff: &Diff, extent: GridBox) {
-        self.vertices.clear();
-        self.links.clear();
-        self.cells.clear();
+        let Self { vertices, links, cells, .. } = self;
+        vertices.reset(diff.removed.len() + diff.added.len());
+        links.clear();
+        cells.clear();
         self.arrivals.clear();
+        // Around an everyday edit, reading every cell costs less than finding out which to read.
+        let CellBox { min, max } = extent.cells();
+        let is_small = (max.row - min.row).max(max.col - min.col) < 4;
         for (edges, exists) in [(&diff.removed, [true, false]), (&diff.added, [false, true])] {
-            for edge in
-                edges.iter().filter(|edge| edge.sides.is_exposed()).map(|edge| edge.solid_left())
-            {
-                let sibling = self.vertices.insert(edge.a, self.links.len() as u32).unwrap_or(NONE);
-                self.vertices.entry(edge.b).or_insert(NONE);
-                self.links.push(Link {
-                    a: edge.a,
-                    b: edge.b,
-                    exists,
-                    sibling,
-                    onward: NONE,
-                    followed: false,
-                });
-                let window = edge.extent().cells();
-                if window.min != window.max || self.cells.last() != Some(&window.min) {
-                    self.cells.extend(window.keys());
+            for edge in edges.iter().filter(|edge| edge.sides.is_exposed()) {
+                let GridEdge { a, b, .. } = edge.solid_left();
+                let (start, onward) = (vertices.insert(a), vertices.insert(b) as u32);
+                let sibling = std::mem::replace(&mut vertices.numbers[start], links.len() as u32);
+                links.push(Link { a, b, exists, sibling, onward, followed: false });
+                if !is_small {
+                    let window = edge.extent().cells();
+                    if window.min != window.max || cells.last() != Some(&window.min) {
+                        cells.extend(window.keys());
+                    }
                 }
             }
         }
-        self.cells.sort_unstable();
-        self.cells.dedup();
-        for i in 0..self.cells.len() {
-            let cell = index.cell(self.cells[i]);
-            let span = SpotBox { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
-            let near = cell
-                .inner()
-                .iter()
-                .copied()
-                .filter(|edge| span.contains(edge.segment.a) | span.contains(edge.segment.b));
-            near.chain(cell.owned_seams())
-                .for_each(|edge| self.gather_unchanged(edge.global(cell.key)));
+        if is_small {
+            index.cells_in(extent.cells()).for_each(|cell| self.gather_in(cell, extent));
+        } else {
+            self.cells.sort_unstable();
+            self.cells.dedup();
+            (0..self.cells.len()).for_each(|i| self.gather_in(index.cell(self.cells[i]), extent));
         }
         self.arrivals.sort_unstable_by_key(|&number| {
-            (self.links[number as usize].b, self.links[number as usize].a)
+            let Link { a, b, .. } = self.links[number as usize];
+            (b.bits(), a.bits())
         });
-        for link in &mut self.links {
-            link.onward = self.vertices.get(&link.b).copied().unwrap_or(NONE);
-        }
     }
 
+    fn gather_in(&mut self, cell: Cell, extent: GridBox) {
+        let span = SpotBox { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
+        for edges in cell.inner().chunks(64) {
+            let near = Quad::bits(edges, |quad| quad.overlapping(span));
+            ones(near).for_each(|at| self.gather_unchanged(edges[at].global(cell.key)));
+        }
+        cell.owned_seams().for_each(|edge| self.gather_unchanged(edge.global(cell.key)));
+    }
+
+    #[inline]
     fn gather_unchanged(&mut self, edge: GridEdge) {
         let GridEdge { a, b, sides } = edge.solid_left();
-        let (first, arrives) = (self.vertices.get(&a).copied(), self.vertices.contains_key(&b));
-        let is_added =
-            || self.leaving(first.unwrap_or(NONE)).any(|(_, link)| link.b == b && link.exists[NEW]);
-        if !sides.is_exposed() || (first.is_none() && !arrives) || is_added() {
+        let (start, end) = (self.vertices.slot(a), self.vertices.slot(b));
+        let (leaves, arrives) = (self.vertices.is_taken(start), self.vertices.is_taken(end));
+        let (sibling, onward) = (self.vertices.numbers[start], end as u32);
+        let is_added = || self.leaving(sibling).any(|(_, link)| link.b == b && link.exists[NEW]);
+        if !(sides.is_exposed() & (leaves | arrives)) || is_added() {
             return;
         }
         let number = self.links.len() as u32;
-        self.links.push(Link {
-            a,
-            b,
-            exists: [true; 2],
-            sibling: first.unwrap_or(NONE),
-            onward: NONE,
-            followed: true,
-        });
-        if first.is_some() {
-            self.vertices.insert(a, number);
+        self.links.push(Link { a, b, exists: [true; 2], sibling, onward, followed: true });
+        if leaves {
+            self.vertices.numbers[start] = number;
         }
         if arrives {
             self.arrivals.push(number);
@@ -234,7 +284,9 @@ impl Census {
     fn bridge(&mut self, start: u32, state: usize, turning: &mut i32) -> Trail {
         let (mut trail, mut link) = (Trail::EMPTY, self.links[start as usize]);
         loop {
-            let candidates = self.leaving(link.onward).filter(|(_, next)| next.exists[state]);
+            let candidates = self
+                .leaving(self.vertices.numbers[link.onward as usize])
+                .filter(|(_, next)| next.exists[state]);
             let sharpest = candidates.reduce(|best, next| {
                 if is_sharper_left(link.a, link.b, next.1.b, best.1.b) { next } else { best }
             });
@@ -242,8 +294,9 @@ impl Census {
             // A ring's turning number is how often it turns through straight down: counter-clockwise
             // at a leftmost point, less clockwise at a rightmost one.
             let turn = link.a.orient(link.b, next.b);
-            *turning += i32::from(turn > 0 && link.b < link.a.min(next.b));
-            *turning -= i32::from(turn < 0 && link.b > link.a.max(next.b));
+            let [before, at, after] = [link.a, link.b, next.b].map(GridPoint::bits);
+            *turning += i32::from((turn > 0) & (at < before.min(after)));
+            *turning -= i32::from((turn < 0) & (at > before.max(after)));
             trail.to = number;
             if next.followed {
                 return trail;
@@ -258,6 +311,7 @@ impl Census {
     fn follow(&mut self, state: usize) -> Tally {
         let mut tally = Tally { rings: 0, turning: 0, islands: 0, extents: [GridBox::EMPTY; 2] };
         self.bridges[state].clear();
+        self.loops[state].clear();
         for i in 0..self.arrivals.len() {
             let bridge = self.bridge(self.arrivals[i], state, &mut tally.turning);
             self.bridges[state].push(bridge);
@@ -271,6 +325,7 @@ impl Census {
                 tally.rings += 1;
                 tally.islands += i32::from(ring.area > 0);
                 tally.note(ring);
+                self.loops[state].push(Loop { edge: [link.a, link.b], area: ring.area });
             }
         }
         tally
@@ -279,7 +334,7 @@ impl Census {
     /// Walks all paths in step until one is left. That one leads to the arrival that no other
     /// reached, and its box is left empty to mark it.
     fn walk(&mut self, index: &Index, edited: GridBox) {
-        let Self { links, arrivals, bridges, paths, walkers, seen, vertices, .. } = self;
+        let Self { links, arrivals, bridges, paths, walkers, seen, vertices, starts, .. } = self;
         paths.clear();
         paths.resize(links.len(), Trail::EMPTY);
         seen.clear();
@@ -290,15 +345,19 @@ impl Census {
                 (bridge.to, links[bridge.to as usize].a, links[bridge.to as usize].b)
             }),
         );
-        let mut stride = 4;
+        starts.forget();
+        let mut stride = 6;
         while walkers.len() > 1 {
             let mut left = walkers.len();
             walkers.retain_mut(|(first, a, b)| {
                 let path = &mut paths[*first as usize];
+                if left == 1 {
+                    return true;
+                }
                 let mut cell = index.cell(b.cell());
-                for _ in 0..if left > 1 { stride } else { 0 } {
+                for _ in 0..stride {
                     path.push(*a, *b);
-                    if edited.contains(*b) && vertices.contains_key(b) {
+                    if edited.contains(*b) && vertices.is_taken(vertices.slot(*b)) {
                         let edge =
                             |&number: &u32| (links[number as usize].b, links[number as usize].a);
                         let arrival = arrivals.partition_point(|number| edge(number) < (*b, *a));
@@ -306,11 +365,11 @@ impl Census {
                         left -= 1;
                         return false;
                     }
-                    (*a, *b) = (*b, next_edge(index, &mut cell, *a, *b).b);
+                    (*a, *b) = (*b, starts.next_point(index, &mut cell, *a, *b));
                 }
                 true
             });
-            stride += stride / 4;
+            stride += stride / 3;
         }
         if let (Some(&(first, ..)), Some(arrival)) =
             (walkers.first(), seen.iter().position(|&seen| !seen))

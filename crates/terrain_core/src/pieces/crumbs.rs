@@ -10,13 +10,12 @@ use rustc_hash::FxHashMap;
 
 use super::outline::next_edge;
 use super::parts::{Part, Parts};
+use super::room::{CROWDED, has_room};
 use super::scope::{EdgeSet, Effect, Scope};
 use super::stretches::Stretches;
-use crate::grid::{CELL, CellEdge, CellKey, GridBox, GridEdge, GridPoint, SpotBox};
+use crate::grid::{CellKey, GridEdge};
 use crate::index::Cell;
 
-/// In a cell with more edges than this, one window costs less than a scan for each new edge.
-const CROWDED: usize = 512;
 /// At how many edges of a run a triangle is tried, and then at how many of those that follow it.
 const TRIES: usize = 12;
 
@@ -105,14 +104,14 @@ fn suspects(scope: &Scope) -> Vec<GridEdge> {
         // The ends of a run are at corners, where a triangle is least likely to fit.
         let (first, second) = run.split_at(run.len() / 2);
         let tries = second.iter().chain(first).step_by(run.len().div_ceil(TRIES));
-        if tries.copied().any(|edge| is_on_large_piece(scope, edge)) {
+        if tries.copied().any(|edge| has_room(scope, edge, scope.rules.min_area)) {
             continue;
         }
         for _ in 0..TRIES {
             if walks.get(&edge) == Some(&walk) || !step_to(scope, &mut cell, edge.b.cell()) {
                 break;
             }
-            if is_on_large_piece(scope, edge) {
+            if has_room(scope, edge, scope.rules.min_area) {
                 continue 'walks;
             }
             edge = next_edge(scope.index, &mut cell, edge.a, edge.b);
@@ -128,48 +127,4 @@ fn step_to<'a>(scope: &Scope<'a>, cell: &mut Cell<'a>, key: CellKey) -> bool {
         *cell = scope.index.cell(key);
     }
     cell.edges.len() <= CROWDED
-}
-
-/// Whether a triangle of at least the minimum area, which opens into the solid from the middle of
-/// `edge`, has no surface in it. `false` proves nothing.
-fn is_on_large_piece(scope: &Scope, edge: GridEdge) -> bool {
-    // In half steps from the edge's start. The triangle is as wide as it is high.
-    let place =
-        |point: GridPoint| GridPoint { x: 2 * (point.x - edge.a.x), y: 2 * (point.y - edge.a.y) };
-    let height = (8.0 * scope.rules.min_area).sqrt() / scope.grid.step + 8.0;
-    if height > f64::from(16 * CELL) {
-        return false;
-    }
-    let tip = GridPoint { x: edge.b.x - edge.a.x, y: edge.b.y - edge.a.y };
-    let (x, y) = (f64::from(tip.x), f64::from(tip.y));
-    let scale = height / (x * x + y * y).sqrt();
-    let [right, left] = [0.5, -0.5].map(|along| GridPoint {
-        x: tip.x + ((along * x - y) * scale) as i32,
-        y: tip.y + ((along * y + x) * scale) as i32,
-    });
-    if scope.is_small(tip.orient(right, left) / 4) {
-        return false;
-    }
-    let corners = [tip, right, left];
-    let mut extent = GridBox::EMPTY;
-    for GridPoint { x, y } in corners {
-        extent.include(GridPoint { x: edge.a.x + (x >> 1), y: edge.a.y + (y >> 1) });
-    }
-    extent.include(GridPoint { x: extent.max.x + 1, y: extent.max.y + 1 });
-    let misses = |other: GridEdge| {
-        let (a, b) = (place(other.a), place(other.b));
-        let sides = corners.map(|corner| a.orient(b, corner));
-        sides.iter().all(|&side| side >= 0)
-            || sides.iter().all(|&side| side <= 0)
-            || [(tip, right), (right, left), (left, tip)]
-                .iter()
-                .any(|&(from, to)| from.orient(to, a) <= 0 && from.orient(to, b) <= 0)
-    };
-    scope.index.cells_in(extent.cells()).all(|cell| {
-        let span = SpotBox { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
-        let is_near =
-            |other: &&CellEdge| span.overlaps_box_of(other.segment) && other.sides.is_exposed();
-        cell.edges.len() <= CROWDED
-            && cell.edges.iter().filter(is_near).all(|other| misses(other.global(cell.key)))
-    })
 }

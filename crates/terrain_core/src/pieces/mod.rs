@@ -6,14 +6,17 @@
 //! follows the smaller side.
 
 mod census;
+mod chips;
 mod crumbs;
 mod erasure;
 mod families;
 mod outline;
 mod overlap;
 mod parts;
+mod room;
 mod scope;
 mod stretches;
+mod vertices;
 
 pub(crate) use census::Census;
 use census::Count;
@@ -46,10 +49,7 @@ impl Scope<'_> {
             let count = census.take(self.index, self.diff, self.edited);
             fates.delta = count.delta;
             if count.split.is_some() || self.may_have_lost_an_anchor(&count, gains) {
-                let mut extent = self.edited;
-                extent.merge(count.split.unwrap_or(GridBox::EMPTY));
-                let is_one_family = count.has_one_parent && self.rules.anchors.is_empty();
-                for (part, is_loose) in families::judge(self, extent.cells(), is_one_family) {
+                for (part, is_loose) in self.judge(census, &count) {
                     if sieve.as_mut().is_some_and(|sieve| sieve.catches(&part)) {
                         fates.crumbs.push(part);
                     } else if is_loose {
@@ -63,6 +63,20 @@ impl Scope<'_> {
             fates.crumbs.sort_unstable_by_key(Part::key);
         }
         fates
+    }
+
+    /// At least the loose parts, each with whether it is.
+    fn judge(&self, census: &Census, count: &Count) -> Vec<(Part, bool)> {
+        let has_anchors = !self.rules.anchors.is_empty();
+        if self.effect == Effect::Removes
+            && !has_anchors
+            && let Some(chips) = census.severed().and_then(|severed| chips::find(self, &severed))
+        {
+            return chips.into_iter().map(|chip| (chip, true)).collect();
+        }
+        let mut extent = self.edited;
+        extent.merge(count.split.unwrap_or(GridBox::EMPTY));
+        families::judge(self, extent.cells(), count.has_one_parent && !has_anchors).collect()
     }
 
     /// Whether a piece that was not split may have lost its last anchor.

@@ -94,7 +94,10 @@ impl Terrain {
         let mut extent = GridBox::EMPTY;
         gains.clear();
         for (edges, sign) in [(&diff.removed, -1), (&diff.added, 1)] {
-            gains.count(edges.iter().copied().inspect(|edge| extent.merge(edge.extent())), sign);
+            gains.count(
+                edges.iter().copied().inspect(|edge| extent.merge(edge.ascending_extent())),
+                sign,
+            );
         }
         if !extent.is_empty() {
             self.journal.record(self.totals.hash, diff, extent.cells());
