@@ -21,6 +21,10 @@ mod getting_started {}
 mod levels {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/limits.md")]
+mod limits {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/looks.md")]
 mod looks {}
 

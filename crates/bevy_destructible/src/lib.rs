@@ -56,7 +56,7 @@ mod triangles;
 
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 pub use budget::BuildBudget;
-pub use edit::{Explosion, ExplosionError, ExplosionFailed, TerrainEdited};
+pub use edit::{Explosion, ExplosionError, ExplosionFailed, ExplosionLimits, TerrainEdited};
 #[cfg(feature = "gizmos")]
 pub use gizmos::TerrainGizmos;
 pub use key::TerrainKey;
@@ -96,14 +96,15 @@ pub mod prelude {
         Backdrop, MaterialLook, Pattern, Picture, PixelArt, Rim, Stain, Stains, TerrainLook,
     };
     pub use crate::{
-        DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, InheritOnPieces,
-        Terrain, TerrainEdited, TerrainHit, TerrainKey, TerrainPiece, TerrainQuery,
+        DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, ExplosionLimits,
+        InheritOnPieces, Terrain, TerrainEdited, TerrainHit, TerrainKey, TerrainPiece,
+        TerrainQuery,
     };
     #[cfg(feature = "levels")]
     pub use crate::{Level, LevelFailed, LevelLoaded, LevelLoaderSettings, TerrainLevel};
     pub use terrain_core::{
-        Bounds, Brush, Character, Checkpoint, Edit, Generator, Hardness, LoosePieces, MaterialId,
-        PieceAnchor, PieceRules, Surface,
+        Bounds, Brush, Character, Checkpoint, Edit, Generator, Hardness, Limits, LoosePieces,
+        MaterialId, PieceAnchor, PieceRules, Surface,
     };
     #[cfg(feature = "levels")]
     pub use terrain_core::{LevelSettings, Solid};

@@ -36,13 +36,21 @@ impl Terrain {
         Self::default()
     }
 
-    /// An empty terrain with another [grid step](terrain_core::Terrain::with_step), as for a game
-    /// in metres.
+    /// An empty terrain with another [grid step](terrain_core::Terrain::with_step).
     ///
     /// # Errors
     /// If the step is not between 1e-9 and 1e9.
     pub fn with_step(step: f64) -> Result<Self, Error> {
         terrain_core::Terrain::with_step(step).map(Self)
+    }
+
+    /// An empty terrain for a game in which a pixel is `scale` units wide: `1.0 / 32.0` for one in
+    /// metres at 32 pixels a metre. The grid step, the default rims and the patterns follow it.
+    ///
+    /// # Errors
+    /// As for [`Self::with_step`], which is given 1/256 of the scale.
+    pub fn with_scale(scale: f64) -> Result<Self, Error> {
+        terrain_core::Terrain::with_scale(scale).map(Self)
     }
 
     /// A terrain of [`MaterialId::GROUND`](terrain_core::MaterialId::GROUND) in the shape of `brush`.
@@ -51,6 +59,14 @@ impl Terrain {
     /// If the brush is not valid or is out of range.
     pub fn from_brush(brush: impl Into<Brush>) -> Result<Self, Error> {
         terrain_core::Terrain::from_brush(brush).map(Self)
+    }
+
+    /// As [`Self::from_brush`], for a game of another [scale](Self::with_scale). The brush keeps its size.
+    ///
+    /// # Errors
+    /// As for [`Self::with_scale`] and [`Self::from_brush`].
+    pub fn from_brush_with_scale(brush: impl Into<Brush>, scale: f64) -> Result<Self, Error> {
+        terrain_core::Terrain::from_brush_with_scale(brush, scale).map(Self)
     }
 
     /// The terrain that [`to_bytes`](terrain_core::Terrain::to_bytes) saved.

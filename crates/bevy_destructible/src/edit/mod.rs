@@ -1,7 +1,9 @@
 //! Explosions: from a request in world space to edits, pieces and outcomes.
 
 mod apply;
+mod crowding;
 mod explosion;
+mod limits;
 mod outcome;
 mod routing;
 mod targets;
@@ -11,6 +13,7 @@ use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
 pub use explosion::Explosion;
+pub use limits::ExplosionLimits;
 pub(crate) use outcome::Detonated;
 pub use outcome::{ExplosionError, ExplosionFailed, TerrainEdited};
 use waiting::WaitingExplosions;
@@ -23,6 +26,7 @@ pub(crate) struct EditPlugin(pub InternedScheduleLabel);
 impl Plugin for EditPlugin {
     fn build(&self, app: &mut App) {
         app.register_type::<Explosion>()
+            .init_resource::<ExplosionLimits>()
             .add_message::<Explosion>()
             .add_message::<TerrainEdited>()
             .add_message::<ExplosionFailed>()
@@ -31,6 +35,7 @@ impl Plugin for EditPlugin {
             .add_observer(|remove: On<Remove, Terrain>, mut commands: Commands| {
                 commands.entity(remove.entity).try_remove::<WaitingExplosions>();
             })
-            .add_systems(self.0, apply::apply_explosions.in_set(EditStep::Apply));
+            .add_systems(self.0, apply::apply_explosions.in_set(EditStep::Apply))
+            .add_systems(self.0, crowding::warn_of_crowding.in_set(EditStep::After));
     }
 }

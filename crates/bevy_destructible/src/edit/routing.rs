@@ -1,6 +1,6 @@
 //! Which terrains an explosion is meant for. Each is given where the explosion is to meet it.
 
-use terrain_core::{Action, Bounds, Edit, MaterialId, Point, Polygon};
+use terrain_core::{Action, Bounds, Edit, Limits, MaterialId, Point, Polygon};
 
 use super::explosion::Explosion;
 use super::outcome::ExplosionError;
@@ -107,7 +107,7 @@ impl Targets<'_, '_> {
         let local = placement.bounds_to_local(brush);
         let touches = (terrain.material_at(local.center()).is_solid()
             || terrain.edges_in(local).next().is_some())
-            && (!is_body || is_piece || overlaps(terrain, &placement, edit));
+            && (!is_body || is_piece || overlaps(terrain, &placement, edit, self.limits.0));
         let fit = match (is_piece, is_body, touches) {
             (false, false, true) => Fit::Touched,
             (false, true, true) => Fit::TouchedBody,
@@ -126,10 +126,10 @@ impl Targets<'_, '_> {
 }
 
 /// Whether the brush itself, and not just its box, meets solid.
-fn overlaps(terrain: &Terrain, placement: &Placement, edit: &Edit) -> bool {
+fn overlaps(terrain: &Terrain, placement: &Placement, edit: &Edit, limits: Limits) -> bool {
     let brush = edit.brush().clone().transformed(placement.affine_to_local());
     let Ok(mut shape) = Terrain::with_step(terrain.step()) else { return false };
-    shape.edit(&Edit::add(brush, MaterialId::GROUND)).is_ok()
+    shape.edit_within(&Edit::add(brush, MaterialId::GROUND), limits).is_ok()
         && shape.polygons().into_iter().any(|Polygon { outer, .. }| terrain.overlaps_polygon(outer))
 }
 

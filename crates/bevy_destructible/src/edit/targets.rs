@@ -6,6 +6,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use terrain_core::{Change, Edit, Error, LoosePieces};
 
+use super::limits::ExplosionLimits;
 use crate::broad_phase::{BroadPhase, Placed};
 use crate::key::Keys;
 use crate::piece::{NewPiece, TerrainPiece, spawn_pieces};
@@ -17,6 +18,7 @@ pub(super) struct Targets<'w, 's> {
     pub loading: Query<'w, 's, Entity, (With<Terrain>, With<AwaitingLevel>)>,
     pub mobile: Query<'w, 's, (), With<Mobile>>,
     pub commands: Commands<'w, 's>,
+    pub limits: Res<'w, ExplosionLimits>,
     spawned: Query<'w, 's, (&'static mut Terrain, Has<TerrainPiece>)>,
     keys: Res<'w, Keys>,
     fresh: Local<'s, Fresh>,
@@ -60,7 +62,7 @@ impl Targets<'_, '_> {
             }
             (None, None) => return Ok(default()),
         };
-        let mut change = terrain.edit(edit)?;
+        let mut change = terrain.edit_within(edit, self.limits.0)?;
         let Some(Placed { key, placement, .. }) =
             self.phase.get(entity).filter(|_| !change.is_miss())
         else {

@@ -35,6 +35,9 @@ struct Drawing {
     has_backdrop: bool,
     has_stains: bool,
     art: Option<PixelArt>,
+    /// The terrain's grid step, and its look if that has to be fitted to the step.
+    step: f64,
+    fitted: Option<Box<TerrainLook>>,
     /// One of its meshes has been despawned by the game.
     lacks_meshes: bool,
 }
@@ -147,12 +150,12 @@ impl Drawing {
         subject: &'a SubjectItem,
         output: &'a mut Output<'w, 's>,
     ) -> (&'a mut [TileMeshes; 2], Painter<'a, 'w, 's>) {
+        let Self { meshes, paints, inherited, fitted, .. } = self;
         let style = Style {
-            look: &subject.look,
+            look: fitted.as_deref().unwrap_or(&subject.look),
             backdrop_tint: subject.backdrop.as_ref().map_or(Color::WHITE, |it| it.tint),
             pixel: subject.art.and_then(PixelArt::valid_size),
         };
-        let Self { meshes, paints, inherited, .. } = self;
         (meshes, Painter { output, terrain: subject.entity, style, inherited, paints })
     }
 
@@ -168,8 +171,11 @@ impl Drawing {
         let SubjectItem { terrain, look, art, backdrop, stains, .. } = subject;
         let had_backdrop = std::mem::replace(&mut self.has_backdrop, backdrop.is_some());
         let had_stains = std::mem::replace(&mut self.has_stains, stains.is_some());
-        let is_restyled =
-            std::mem::replace(&mut self.art, art.copied()) != self.art || look.is_changed();
+        let is_refitted = self.step != terrain.step() || look.is_changed();
+        if is_refitted {
+            (self.step, self.fitted) = (terrain.step(), look.fitted(terrain.step()).map(Box::new));
+        }
+        let is_restyled = std::mem::replace(&mut self.art, art.copied()) != self.art || is_refitted;
         let is_backdrop_changed = backdrop.as_ref().map_or(had_backdrop, Ref::is_changed);
         let is_restained = stains.as_ref().map_or(had_stains, Ref::is_changed);
         let is_changed = terrain.is_changed() || is_restained || is_restyled;
@@ -193,7 +199,7 @@ impl Drawing {
                 continue;
             };
             let (plan, stains) = match part {
-                0 => (Plan::for_terrain(look, *art, shape.step()), stains.as_deref()),
+                0 => (Plan::for_terrain(painter.style.look, *art, shape.step()), stains.as_deref()),
                 _ => (Plan::for_backdrop(), None),
             };
             let was_drawn = meshes.tiles.backlog().is_empty() && meshes.entities().next().is_some();

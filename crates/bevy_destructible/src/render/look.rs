@@ -10,7 +10,9 @@ use super::material_look::{MaterialLook, texel};
 ///
 /// The default needs no assets: patterned soil, clay, rock, ore and bedrock for materials 1 to 5,
 /// a colour of its own for each of the others, grass on the soil, scorched craters and an outline.
-/// Lengths are in the terrain's own units and suit a game in pixels; see [`scaled`](Self::scaled).
+///
+/// Lengths are in the terrain's own units. On a terrain whose [scale](crate::Terrain::with_scale) is
+/// an eighth or less, those that are left at their defaults count in its pixels instead.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -115,8 +117,7 @@ impl TerrainLook {
         self
     }
 
-    /// Multiplies the widths of the rims and the size of the patterns by `factor`. A game in
-    /// metres at 32 pixels a metre wants `1.0 / 32.0`.
+    /// Multiplies the widths of the rims and the size of the patterns by `factor`.
     #[must_use]
     pub fn scaled(mut self, factor: f32) -> Self {
         for rim in [&mut self.band, &mut self.scorch, &mut self.outline].into_iter().flatten() {
@@ -124,6 +125,28 @@ impl TerrainLook {
         }
         self.pattern_scale *= factor;
         self
+    }
+
+    /// The look with its default lengths in pixels of 256 grid steps, if the step is so fine that
+    /// a unit cannot be meant as a pixel.
+    pub(super) fn fitted(&self, step: f64) -> Option<Self> {
+        let pixel = Some(256.0 * step as f32).filter(|&pixel| pixel <= 0.125)?;
+        let mut look = self.clone();
+        for (rim, defaults) in [
+            (&mut look.band, &[Rim::GRASS, Rim::SNOW][..]),
+            (&mut look.scorch, &[Rim::SCORCH]),
+            (&mut look.outline, &[Rim::OUTLINE]),
+        ] {
+            if let Some(rim) =
+                rim.as_mut().filter(|it| defaults.iter().any(|d| d.width == it.width))
+            {
+                rim.width *= pixel;
+            }
+        }
+        if look.pattern_scale == 1.0 {
+            look.pattern_scale = pixel;
+        }
+        Some(look)
     }
 
     /// Draws `material` with `look` from now on.
@@ -235,5 +258,19 @@ impl Rim {
     /// A rim of this colour and width.
     pub const fn new(color: Color, width: f32) -> Self {
         Self { color, width }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn default_look_in_metres_is_the_one_scaled_by_hand() {
+        let (look, step) = (TerrainLook::default(), 1.0 / 8192.0);
+        let scaled = look.clone().scaled(1.0 / 32.0);
+        assert_eq!(look.fitted(step).as_ref(), Some(&scaled));
+        assert_eq!(scaled.fitted(step).as_ref(), Some(&scaled));
+        assert_eq!(look.fitted(1.0 / 1024.0), None);
     }
 }

@@ -36,3 +36,4 @@ mod scheduling;
 mod stains;
 #[cfg(feature = "render")]
 mod twins;
+mod units_and_limits;

@@ -51,7 +51,9 @@ pub(in crate::render) fn apply_stains(
             let stains =
                 old.map_or_else(|| first.entry(placed.entity).or_default(), Mut::into_inner);
             if stains.pages.is_empty() {
-                let size = art.and_then(PixelArt::valid_size).or(look.map(|it| it.pattern_scale));
+                let fitted = look.and_then(|look| look.fitted(terrain.step()));
+                let pattern = fitted.as_ref().or(look).map(|look| look.pattern_scale);
+                let size = art.and_then(PixelArt::valid_size).or(pattern);
                 let steps = f64::from(size.unwrap_or(1.0)) / terrain.step();
                 stains.texel = 1 << ((steps * 1.01) as i32).clamp(1, CELL / 4).ilog2();
                 stains.step = terrain.step();
