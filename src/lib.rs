@@ -13,6 +13,10 @@ mod core_readme {}
 mod architecture {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/breaking.md")]
+mod breaking {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/getting-started.md")]
 mod getting_started {}
 

@@ -39,6 +39,8 @@ fn edit(input: &mut Unstructured, spacing: f64) -> Result<Edit> {
         Action::Replace(material),
         Action::Paint(material),
         Action::Keep,
+        Action::Slice,
+        Action::Loosen,
     ];
     Ok(Edit::new(brush, *input.choose(&actions)?).with_removed_shapes())
 }

@@ -26,6 +26,7 @@
 
 #![warn(missing_debug_implementations, unnameable_types)]
 
+mod attachment;
 mod broad_phase;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 mod budget;
@@ -35,6 +36,8 @@ mod gizmos;
 mod key;
 #[cfg(feature = "levels")]
 mod level;
+#[cfg(feature = "render")]
+mod path_brush;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 pub mod physics;
 #[cfg(feature = "picking")]
@@ -42,21 +45,28 @@ mod picking;
 mod piece;
 mod placement;
 mod plugin;
+mod prop;
 mod query;
 #[cfg(feature = "render")]
 mod render;
+mod rubble;
 #[cfg(any(feature = "render", feature = "levels", feature = "avian2d", feature = "rapier2d"))]
 mod saving;
 mod schedule;
+#[cfg(feature = "render")]
+mod sprite;
 mod terrain;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 mod tiles;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 mod triangles;
 
+pub use attachment::{Attachment, AttachmentLost};
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 pub use budget::BuildBudget;
-pub use edit::{Explosion, ExplosionError, ExplosionFailed, ExplosionLimits, TerrainEdited};
+pub use edit::{
+    Explosion, ExplosionError, ExplosionFailed, ExplosionLimits, Repairable, RestsOn, TerrainEdited,
+};
 #[cfg(feature = "gizmos")]
 pub use gizmos::TerrainGizmos;
 pub use key::TerrainKey;
@@ -64,14 +74,18 @@ pub use key::TerrainKey;
 pub use level::{
     Level, LevelFailed, LevelLoadError, LevelLoaded, LevelLoader, LevelLoaderSettings, TerrainLevel,
 };
+#[cfg(feature = "render")]
+pub use path_brush::PathBrush;
 pub use piece::{InheritOnPieces, TerrainPiece};
 pub use plugin::DestructiblePlugin;
+pub use prop::Prop;
 pub use query::{TerrainHit, TerrainMovement, TerrainQuery};
 #[cfg(feature = "render")]
 pub use render::{
     Backdrop, MaterialLook, MeshLayer, Pattern, Picture, PixelArt, Rim, Stain, Stains, TerrainLook,
     TerrainMesh,
 };
+pub use rubble::{PieceBudget, PieceRemoved, RemovalCause};
 pub use schedule::DestructibleSystems;
 pub use terrain::Terrain;
 pub use terrain_core;
@@ -88,23 +102,25 @@ pub mod prelude {
     pub use crate::physics::TerrainRapierPlugin;
     #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
     pub use crate::physics::{
-        NoColliders, PieceRemoved, Shockwave, TerrainCollider, TerrainPhysics,
+        Fragile, NoColliders, Settled, Settling, Shockwave, TerrainCollider, TerrainPhysics,
         TerrainPhysicsSettings,
+    };
+    pub use crate::{
+        Attachment, AttachmentLost, DestructiblePlugin, DestructibleSystems, Explosion,
+        ExplosionFailed, ExplosionLimits, InheritOnPieces, PieceBudget, PieceRemoved, Prop,
+        Repairable, RestsOn, Terrain, TerrainEdited, TerrainHit, TerrainKey, TerrainPiece,
+        TerrainQuery,
     };
     #[cfg(feature = "render")]
     pub use crate::{
-        Backdrop, MaterialLook, Pattern, Picture, PixelArt, Rim, Stain, Stains, TerrainLook,
-    };
-    pub use crate::{
-        DestructiblePlugin, DestructibleSystems, Explosion, ExplosionFailed, ExplosionLimits,
-        InheritOnPieces, Terrain, TerrainEdited, TerrainHit, TerrainKey, TerrainPiece,
-        TerrainQuery,
+        Backdrop, MaterialLook, PathBrush, Pattern, Picture, PixelArt, Rim, Stain, Stains,
+        TerrainLook,
     };
     #[cfg(feature = "levels")]
     pub use crate::{Level, LevelFailed, LevelLoaded, LevelLoaderSettings, TerrainLevel};
     pub use terrain_core::{
         Bounds, Brush, Character, Checkpoint, Edit, Generator, Hardness, Limits, LoosePieces,
-        MaterialId, PieceAnchor, PieceRules, Surface,
+        MaterialId, PieceAnchor, PieceRules, Shatter, Surface,
     };
     #[cfg(feature = "levels")]
     pub use terrain_core::{LevelSettings, Solid};

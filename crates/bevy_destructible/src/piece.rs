@@ -9,13 +9,14 @@ use crate::key::TerrainKey;
 use crate::terrain::Terrain;
 
 /// Marks a [`Terrain`] that an explosion split off another, under
-/// [`LoosePieces::Split`](terrain_core::LoosePieces::Split).
+/// [`LoosePieces::Split`](terrain_core::LoosePieces::Split) or by slicing or shattering it. A
+/// [`Prop`](crate::Prop) is one too.
 ///
 /// A piece starts as a sibling of the terrain that it came from, with the same `Transform` and the
 /// same coordinates, so nothing moves and textures stay in place. Its origin is therefore that of
 /// the old terrain, not its own middle. It has copies of the look, visibility and render layers,
 /// and of whatever was named to [`InheritOnPieces`]. When explosions have left nothing of a
-/// piece, it is despawned.
+/// piece, it is despawned, and [`PieceRemoved`](crate::PieceRemoved) is written.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -37,7 +37,12 @@ impl Plugin for DestructiblePlugin {
             // Before keys, as giving one to a terrain that was spawned earlier places it.
             crate::broad_phase::BroadPhasePlugin(self.schedule),
             crate::key::KeyPlugin,
-            crate::piece::PiecePlugin,
+            (
+                crate::piece::PiecePlugin,
+                crate::attachment::AttachmentPlugin(self.schedule),
+                crate::prop::PropPlugin(self.schedule),
+                crate::rubble::RubblePlugin(self.schedule),
+            ),
             #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
             crate::budget::BudgetPlugin,
             crate::edit::EditPlugin(self.schedule),
@@ -45,6 +50,8 @@ impl Plugin for DestructiblePlugin {
             crate::physics::BlastPlugin(self.schedule),
             #[cfg(feature = "render")]
             (crate::render::LookPlugin(self.schedule), crate::render::DrawPlugin),
+            #[cfg(feature = "render")]
+            crate::sprite::SpritePlugin(self.schedule),
             #[cfg(feature = "picking")]
             crate::picking::PickingPlugin,
             #[cfg(feature = "gizmos")]

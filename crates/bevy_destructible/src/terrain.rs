@@ -84,7 +84,13 @@ impl From<terrain_core::Terrain> for Terrain {
     }
 }
 
-/// Marks a terrain whose level has not arrived. Explosions wait for it, and are applied in order
+impl From<&Terrain> for Brush {
+    fn from(terrain: &Terrain) -> Self {
+        Self::from(&terrain.0)
+    }
+}
+
+/// Marks a terrain whose level or sprite has not arrived. Explosions wait for it, and are applied in order
 /// once the mark is removed.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub(crate) struct AwaitingLevel;

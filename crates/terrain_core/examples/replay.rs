@@ -10,7 +10,9 @@ use std::time::Instant;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use terrain_core::{Brush, Edit, FillRule, LoosePieces, MaterialId, PieceRules, Terrain};
+use terrain_core::{
+    Brush, Edit, FillRule, LoosePieces, MaterialId, PieceRules, Polygon, Shatter, Terrain,
+};
 
 type Rings = Vec<Vec<[f64; 2]>>;
 
@@ -23,6 +25,7 @@ struct Case {
     terrain: Rings,
     #[serde(default)]
     edits: Vec<Step>,
+    shatter: Option<Vec<[f64; 2]>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -71,18 +74,40 @@ fn run(line: &[u8], count_pieces: bool) -> Result<Value, Box<dyn Error>> {
     // The rules are part of the checksum, which is not to depend on the flag.
     terrain.set_piece_rules(PieceRules::default())?;
     terrain.validate()?;
-    let polygons: Vec<Vec<Vec<[f64; 2]>>> = (terrain.polygons().iter())
-        .map(|polygon| {
-            polygon.rings().map(|ring| ring.iter().map(|&point| point.into()).collect()).collect()
-        })
-        .collect();
-    Ok(json!({
+    let polygons = plain(&terrain.polygons());
+    let mut answer = json!({
         "name": case.name,
         "pieces": if count_pieces { pieces } else { polygons.len() as i64 },
         "polygons": polygons,
         "checksum": format!("{:016x}", terrain.checksum()),
         "edit_seconds": seconds,
-    }))
+    });
+    if let Some(sites) = case.shatter {
+        let (shards, seconds) =
+            shards(terrain, sites).map_err(|error| format!("shatter: {error}"))?;
+        answer["shards"] = json!(plain(&shards));
+        answer["shatter_seconds"] = json!(seconds);
+    }
+    Ok(answer)
+}
+
+/// The parts that come off, and then the pieces that no crack divides; and the time to break it.
+fn shards(
+    mut terrain: Terrain,
+    sites: Vec<[f64; 2]>,
+) -> Result<(Vec<Polygon>, f64), terrain_core::Error> {
+    terrain.set_piece_rules(PieceRules::new(LoosePieces::SplitAll))?;
+    let start = Instant::now();
+    let mut parts = terrain.edit(&Edit::shatter(Shatter::at(sites)))?.pieces;
+    let seconds = start.elapsed().as_secs_f64();
+    parts.push(terrain);
+    parts.iter().try_for_each(Terrain::validate)?;
+    Ok((parts.iter().flat_map(Terrain::polygons).collect(), seconds))
+}
+
+fn plain(polygons: &[Polygon]) -> Vec<Rings> {
+    let ring = |ring: &[_]| ring.iter().copied().map(<[f64; 2]>::from).collect();
+    polygons.iter().map(|polygon| polygon.rings().map(ring).collect()).collect()
 }
 
 /// The name of a case that cannot be run, if even that can be read.

@@ -21,6 +21,7 @@ mod boolean;
 mod clip;
 mod contour;
 mod edit;
+mod fracture;
 pub mod geometry;
 mod grid;
 mod index;
@@ -28,12 +29,13 @@ mod level;
 pub mod limits;
 mod pieces;
 mod query;
+mod shield;
 mod terrain;
 mod tile;
 mod values;
 
 pub use boolean::{difference, intersection, union};
-pub use edit::{Action, Brush, Edit, LoosePieces, PieceAnchor, PieceRules};
+pub use edit::{Action, Brush, Edit, LoosePieces, PieceAnchor, PieceRules, Shatter};
 pub use level::{
     Generator, Level, LevelError, LevelSettings, LevelWarning, MaterialColor, Pixels, Solid,
 };

@@ -18,6 +18,9 @@ pub const MAX_CROSSINGS: u64 = 2_000_000;
 /// of long edges crowded into a few cells need this many.
 pub const MAX_COMPARISONS: u64 = 200_000_000;
 
+/// The most sites in a [`Shatter`](crate::Shatter).
+pub const MAX_SITES: u64 = 10_000;
+
 /// The work that an edit takes, from [`Terrain::cost`](crate::Terrain::cost).
 ///
 /// Equal terrains give equal costs on every machine. A later release may need fewer crossings or

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use bevy::ecs::message::MessageCursor;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use terrain_core::Action;
+use terrain_core::{Action, Edit};
 
 use super::explosion::Explosion;
 use super::outcome::{Detonated, ExplosionError, ExplosionFailed, Request, TerrainEdited};
+use super::repair::Repaired;
 use super::routing::is_for_one;
 use super::targets::Targets;
 use super::waiting::WaitingExplosions;
@@ -53,10 +54,11 @@ pub(super) fn apply_explosions(
 
 #[derive(SystemParam)]
 pub(super) struct Editor<'w, 's> {
-    targets: Targets<'w, 's>,
+    pub targets: Targets<'w, 's>,
     edited: MessageWriter<'w, TerrainEdited>,
     failed: MessageWriter<'w, ExplosionFailed>,
     detonated: MessageWriter<'w, Detonated>,
+    repaired: MessageWriter<'w, Repaired>,
 }
 
 impl Editor<'_, '_> {
@@ -104,21 +106,57 @@ impl Editor<'_, '_> {
             if is_for_one(&request.explosion) {
                 self.detonate(request, &terrains);
             } else {
-                terrains.into_iter().for_each(|terrain| _ = self.apply(request, terrain));
+                _ = self.apply_to_all(request, &terrains);
             }
         }
     }
 
     fn detonate(&mut self, request: &Request, terrains: &[Placed]) {
+        if self.apply_to_all(request, terrains) {
+            self.detonated.write(Detonated(request.explosion.clone()));
+        }
+    }
+
+    /// Returns whether it changed a terrain, or nothing refused it.
+    fn apply_to_all(&mut self, request: &Request, terrains: &[Placed]) -> bool {
+        let explosion = &request.explosion;
+        let edit = match self.targets.shield(explosion, terrains) {
+            Ok(edit) => edit,
+            Err(error) => {
+                self.fail(request, explosion.target, error.into());
+                return false;
+            }
+        };
         let (mut has_changed, mut has_failed) = (false, false);
         for &terrain in terrains {
-            let outcome = self.apply(request, terrain);
+            let local = edit.clone().transformed(terrain.placement.affine_to_local());
+            let outcome = if explosion.mode.is_repair {
+                self.repair(request, terrain, local)
+            } else {
+                self.apply(request, terrain, local)
+            };
             has_changed |= outcome == Some(true);
             has_failed |= outcome.is_none();
         }
-        if has_changed || !has_failed {
-            self.detonated.write(Detonated(request.explosion.clone()));
-        }
+        has_changed || !has_failed
+    }
+
+    /// As [`Self::apply`], but pastes what the terrain once had inside the edit's brush.
+    fn repair(&mut self, request: &Request, placed: Placed, edit: Edit) -> Option<bool> {
+        let (terrain, brush) = (placed.entity, edit.brush().clone());
+        let untouched = self.targets.untouched(terrain).ok_or(ExplosionError::NothingToRepairFrom);
+        let patch = untouched.and_then(|untouched| Ok(Edit::repair(&brush, untouched)?));
+        let patch = patch.map_err(|error| self.fail(request, Some(terrain), error)).ok()?;
+        let has_changed = self.apply(request, placed, edit.with_brush(patch.brush().clone()))?;
+        self.repaired.write(Repaired { terrain, brush });
+        Some(has_changed)
+    }
+
+    /// Makes an edit of the plugin's own, in the terrain's space. Returns whether that changed.
+    pub fn apply_unsent(&mut self, terrain: Placed, edit: Edit) -> bool {
+        let in_world = edit.clone().transformed(terrain.placement.affine_to_world());
+        let request = Request::unsent(Explosion::from(in_world).on(terrain.entity));
+        self.apply(&request, terrain, edit) == Some(true)
     }
 
     /// Returns whether the terrain changed, or `None` if it refused the edit.
@@ -126,9 +164,9 @@ impl Editor<'_, '_> {
         &mut self,
         request: &Request,
         Placed { entity, placement, .. }: Placed,
+        edit: Edit,
     ) -> Option<bool> {
         let explosion = &request.explosion;
-        let edit = explosion.edit.clone().transformed(placement.affine_to_local());
         let result = self.targets.edit(entity, &edit);
         let (change, pieces) =
             result.map_err(|error| self.fail(request, Some(entity), error.into())).ok()?;
@@ -136,8 +174,9 @@ impl Editor<'_, '_> {
             return Some(false);
         };
         let bounds = Rect::from_corners(bounds.min.into(), bounds.max.into());
-        // A changed edge may run far past the brush, but only keeping has an effect out there.
-        let brush = explosion.bounds().filter(|_| edit.action() != Action::Keep);
+        // A changed edge may run far past the brush, but few edits have an effect out there.
+        let is_boundless = edit.action() == Action::Keep || edit.shatters_whole();
+        let brush = explosion.bounds().filter(|_| !is_boundless);
         self.edited.write(TerrainEdited {
             terrain: entity,
             explosion: explosion.clone(),

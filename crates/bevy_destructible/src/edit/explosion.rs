@@ -21,8 +21,10 @@ use crate::placement::Placement;
 ///
 /// # Which terrains are edited
 /// - With [`on`](Self::on), that terrain alone.
-/// - Otherwise an edit that carves, keeps or paints goes to every terrain whose bounds it overlaps.
-/// - An edit that adds or replaces goes to one terrain, so that the new solid exists once: one
+/// - Otherwise an edit goes to every terrain whose bounds it overlaps, but for these two kinds.
+/// - A shatter that is not [within](terrain_core::Shatter::within) a circle goes to one terrain: the one
+///   that it is aimed [`at`](Self::at), or else the nearest to the middle of its sites, within their box.
+/// - An edit that adds, replaces or pastes goes to one terrain, so that the new solid exists once: one
 ///   that it touches, or else the one with the nearest bounds that physics does not move. Of equals
 ///   the largest is taken, and a [`TerrainPiece`](crate::TerrainPiece) only if there is no other
 ///   terrain. A level that has not arrived counts as lying at its origin.
@@ -48,12 +50,38 @@ pub struct Explosion {
     pub source: Option<Entity>,
     /// The terrain that it was aimed at, and where that was then.
     pub(crate) aim: Option<Box<(Entity, Placement)>>,
+    pub(crate) mode: Mode,
+}
+
+/// How the edit that a terrain gets follows from the explosion's.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "levels", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Mode {
+    pub is_shielded: bool,
+    pub is_repair: bool,
 }
 
 impl Explosion {
     /// Carves a round crater.
     pub fn new(center: Vec2, radius: f32) -> Self {
         Edit::carve(Brush::circle(center, radius)).into()
+    }
+
+    /// Restores the untouched ground inside `brush`, with its materials, picture and grass, and washes
+    /// its stains off. Solid that was added where there was none stays.
+    ///
+    /// It goes to every terrain that was filled from a level or is [`Repairable`](crate::Repairable),
+    /// but to a piece only if that is [chosen](Self::on). Each gets an [`Edit::repair`].
+    pub fn repair(brush: Brush) -> Self {
+        Self { mode: Mode { is_repair: true, ..default() }, ..Edit::paste(brush).into() }
+    }
+
+    /// Spares what lies behind a material that is too hard for it, in any terrain, as seen from the
+    /// middle of the brush; see [`Edit::shielded_by`].
+    #[must_use]
+    pub fn shielded(mut self) -> Self {
+        self.mode.is_shielded = true;
+        self
     }
 
     /// Edits only this terrain.
@@ -101,6 +129,6 @@ impl Explosion {
 
 impl From<Edit> for Explosion {
     fn from(edit: Edit) -> Self {
-        Self { edit, target: None, source: None, aim: None }
+        Self { edit, target: None, source: None, aim: None, mode: Mode::default() }
     }
 }

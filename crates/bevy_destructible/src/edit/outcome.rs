@@ -17,7 +17,7 @@ pub struct TerrainEdited {
     /// The explosion that changed it.
     pub explosion: Explosion,
     /// What `MessageWriter::write` returned for that explosion. One that was loaded from a saved
-    /// world has the id `usize::MAX`.
+    /// world, or that [`RestsOn`](crate::RestsOn) made, has the id `usize::MAX`.
     pub explosion_id: MessageId<Explosion>,
     /// The edit as it was applied, in the terrain's own space. Making it to an equal terrain gives the
     /// same bits on any machine.
@@ -101,6 +101,16 @@ pub(super) struct Request {
     pub id: MessageId<Explosion>,
 }
 
+impl Request {
+    /// For one that no message of this app asked for.
+    pub fn unsent(explosion: Explosion) -> Self {
+        // Only writing a message makes an id.
+        let mut id = Messages::default().write(explosion.clone());
+        id.id = usize::MAX;
+        Self { explosion, id }
+    }
+}
+
 /// An explosion went off, though perhaps in thin air: it changed a terrain, or nothing refused it.
 #[derive(Message)]
 #[cfg_attr(
@@ -125,4 +135,7 @@ pub enum ExplosionError {
     /// The edit adds solid, and no terrain can take it.
     #[error("there is no terrain to add to")]
     NothingToAddTo,
+    /// The explosion repairs, and no terrain that it could go to has an untouched shape.
+    #[error("there is nothing to repair from: the terrain needs a level or `Repairable`")]
+    NothingToRepairFrom,
 }

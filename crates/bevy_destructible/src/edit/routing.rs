@@ -1,6 +1,7 @@
 //! Which terrains an explosion is meant for. Each is given where the explosion is to meet it.
 
-use terrain_core::{Action, Bounds, Edit, Limits, MaterialId, Point, Polygon};
+use bevy::prelude::Entity;
+use terrain_core::{Action, Bounds, Edit, Limits, MaterialId, Point, Polygon, TerrainGroup};
 
 use super::explosion::Explosion;
 use super::outcome::ExplosionError;
@@ -27,7 +28,7 @@ impl Targets<'_, '_> {
         let edit = &explosion.edit;
         edit.validate()?;
         let aim = explosion.aim.as_deref().filter(|(entity, _)| self.get(*entity).is_some());
-        let chosen = explosion.target.or(aim.filter(|_| adds_solid(edit)).map(|aim| aim.0));
+        let chosen = explosion.target.or(aim.filter(|_| is_for_one(explosion)).map(|aim| aim.0));
         if let Some(entity) = chosen {
             self.get(entity).ok_or(ExplosionError::NoSuchTerrain)?;
             let now = self.phase.get(entity).ok_or(ExplosionError::FlatTransform)?;
@@ -35,7 +36,11 @@ impl Targets<'_, '_> {
             return Ok(vec![now.at(placement)]);
         }
         let Some(brush) = edit.brush().bounds()? else { return Ok(Vec::new()) };
-        if adds_solid(edit) {
+        if explosion.mode.is_repair {
+            return self.repairable_within(brush);
+        } else if edit.shatters_whole() {
+            return Ok(self.nearest(brush).into_iter().collect());
+        } else if adds_solid(edit) {
             return Ok(vec![
                 self.best_for_adding(edit, brush).ok_or(ExplosionError::NothingToAddTo)?,
             ]);
@@ -55,7 +60,7 @@ impl Targets<'_, '_> {
         terrain: Placed,
         placement: Placement,
     ) -> Vec<Placed> {
-        if is_for_one(explosion) {
+        if is_for_one(explosion) || explosion.mode.is_repair {
             return vec![terrain.at(placement)];
         }
         // Had the level been there, the explosion would have met its pieces too.
@@ -80,6 +85,38 @@ impl Targets<'_, '_> {
         });
         terrains.sort_unstable_by_key(Placed::order);
         terrains
+    }
+
+    /// The terrains, in order, whose untouched shapes may reach into `brush`.
+    fn repairable_within(&self, brush: Bounds) -> Result<Vec<Placed>, ExplosionError> {
+        let is_ground = |&entity: &Entity| self.get(entity).is_some_and(|(_, is_piece)| !is_piece);
+        let all = self.originals.iter().map(|it| it.0).filter(is_ground);
+        let mut all: Vec<_> = all.filter_map(|entity| self.phase.get(entity)).collect();
+        if all.is_empty() && self.loading.is_empty() {
+            return Err(ExplosionError::NothingToRepairFrom);
+        }
+        all.retain(|&Placed { entity, placement, .. }| {
+            let bounds = self.untouched(entity).and_then(|untouched| untouched.rough_bounds());
+            !self.loading.contains(entity)
+                && bounds.is_some_and(|solid| brush.overlaps(placement.bounds_to_world(solid)))
+        });
+        all.sort_unstable_by_key(Placed::order);
+        Ok(all)
+    }
+
+    /// The terrain whose solid is nearest to the middle of `area`, if that is about within it.
+    fn nearest(&self, area: Bounds) -> Option<Placed> {
+        let found = self.phase.find(|bounds| bounds.overlaps(area));
+        let distances = found.into_iter().filter_map(|placed| {
+            let terrain = &self.get(placed.entity)?.0.0;
+            let group = TerrainGroup::new([(terrain, placed.placement.affine_to_world())]);
+            let distance = match group.solid_at(area.center()) {
+                Some(_) => 0.0,
+                None => group.closest_point(area.center(), area.size().length() / 2.0)?.distance,
+            };
+            Some((distance, placed))
+        });
+        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, placed)| placed)
     }
 
     /// Looks further and further around the brush, until nothing outside can be better.
@@ -134,10 +171,11 @@ fn overlaps(terrain: &Terrain, placement: &Placement, edit: &Edit, limits: Limit
 }
 
 fn adds_solid(edit: &Edit) -> bool {
-    matches!(edit.action(), Action::Add(_) | Action::Replace(_))
+    matches!(edit.action(), Action::Add(_) | Action::Replace(_) | Action::Paste)
 }
 
 /// Whether it goes to one terrain, and not to all that it reaches.
 pub(super) fn is_for_one(explosion: &Explosion) -> bool {
-    explosion.target.is_some() || adds_solid(&explosion.edit)
+    let Explosion { edit, target, mode, .. } = explosion;
+    target.is_some() || edit.shatters_whole() || (adds_solid(edit) && !mode.is_repair)
 }

@@ -6,10 +6,14 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use terrain_core::{Change, Edit, Error, LoosePieces};
 
+use super::explosion::Explosion;
 use super::limits::ExplosionLimits;
+use super::repair::{LevelShape, Repairable};
+use crate::attachment;
 use crate::broad_phase::{BroadPhase, Placed};
 use crate::key::Keys;
 use crate::piece::{NewPiece, TerrainPiece, spawn_pieces};
+use crate::rubble::{self, LatestGeneration, PieceRemoved};
 use crate::terrain::{AwaitingLevel, Mobile, Terrain};
 
 #[derive(SystemParam)]
@@ -17,6 +21,7 @@ pub(super) struct Targets<'w, 's> {
     pub phase: ResMut<'w, BroadPhase>,
     pub loading: Query<'w, 's, Entity, (With<Terrain>, With<AwaitingLevel>)>,
     pub mobile: Query<'w, 's, (), With<Mobile>>,
+    pub originals: Query<'w, 's, (Entity, AnyOf<(&'static Repairable, &'static LevelShape)>)>,
     pub commands: Commands<'w, 's>,
     pub limits: Res<'w, ExplosionLimits>,
     spawned: Query<'w, 's, (&'static mut Terrain, Has<TerrainPiece>)>,
@@ -29,7 +34,7 @@ pub(super) struct Targets<'w, 's> {
 pub(super) struct Fresh {
     pieces: Vec<NewPiece>,
     positions: EntityHashMap<usize>,
-    destroyed: Vec<Entity>,
+    destroyed: Vec<PieceRemoved>,
 }
 
 impl Targets<'_, '_> {
@@ -48,6 +53,27 @@ impl Targets<'_, '_> {
         all.filter_map(|entity| self.phase.get(entity))
     }
 
+    pub fn untouched(&self, entity: Entity) -> Option<&Terrain> {
+        let (_, (repairable, level)) = self.originals.get(entity).ok()?;
+        repairable.and_then(|it| it.0.as_ref()).or(level.map(|level| &level.0))
+    }
+
+    /// The explosion's edit, cut down if it is shielded. It is to meet the `routed` terrains there.
+    pub fn shield(&self, explosion: &Explosion, routed: &[Placed]) -> Result<Edit, Error> {
+        let edit = explosion.edit.clone();
+        if !explosion.mode.is_shielded {
+            return Ok(edit);
+        }
+        let brush = edit.brush().bounds()?.unwrap_or_default();
+        let mut near = self.phase.find(|bounds| bounds.overlaps(brush));
+        near.retain(|it| routed.iter().all(|other| other.entity != it.entity));
+        edit.shielded_by(
+            near.iter()
+                .chain(routed)
+                .filter_map(|it| Some((&self.get(it.entity)?.0.0, it.placement.affine_to_world()))),
+        )
+    }
+
     /// Makes the edit, and moves the pieces that are split off from the change to new entities.
     pub fn edit(&mut self, entity: Entity, edit: &Edit) -> Result<(Change, Vec<Entity>), Error> {
         let Fresh { pieces, positions, destroyed } = &mut *self.fresh;
@@ -63,16 +89,17 @@ impl Targets<'_, '_> {
             (None, None) => return Ok(default()),
         };
         let mut change = terrain.edit_within(edit, self.limits.0)?;
-        let Some(Placed { key, placement, .. }) =
+        let Some(placed @ Placed { key, placement, .. }) =
             self.phase.get(entity).filter(|_| !change.is_miss())
         else {
             return Ok((change, Vec::new()));
         };
         self.phase.set(entity, key, Some(placement), terrain);
-        destroyed.extend((is_piece && terrain.is_empty()).then_some(entity));
+        destroyed
+            .extend((is_piece && terrain.is_empty()).then(|| PieceRemoved::new(placed, terrain)));
 
         let mut new = Vec::new();
-        if terrain.piece_rules().loose == LoosePieces::Split {
+        if !matches!(terrain.piece_rules().loose, LoosePieces::Report | LoosePieces::Remove) {
             for piece in change.pieces.drain(..).map(Terrain) {
                 let (id, key) =
                     (self.commands.spawn_empty().id(), self.keys.for_piece(key, terrain, &piece));
@@ -93,14 +120,19 @@ impl Targets<'_, '_> {
     pub fn finish(&mut self) {
         let mut destroyed = std::mem::take(&mut self.fresh.destroyed);
         // A later explosion may have added to one.
-        destroyed.retain(|&entity| self.get(entity).is_some_and(|(terrain, _)| terrain.is_empty()));
+        destroyed.retain(|it| self.get(it.piece).is_some_and(|(terrain, _)| terrain.is_empty()));
         let pieces = std::mem::take(&mut *self.fresh).pieces;
-        if !pieces.is_empty() {
-            self.commands.queue(move |world: &mut World| spawn_pieces(world, pieces));
+        if pieces.is_empty() && destroyed.is_empty() {
+            return;
         }
-        // Last, because a destroyed piece may still have had components to hand on.
-        for entity in destroyed {
-            self.commands.entity(entity).try_despawn();
-        }
+        let mut heirs = EntityHashMap::<Vec<Entity>>::new();
+        pieces.iter().for_each(|piece| heirs.entry(piece.ancestor).or_default().push(piece.entity));
+        self.commands.queue(move |world: &mut World| {
+            world.resource_mut::<LatestGeneration>().advance();
+            spawn_pieces(world, pieces);
+            attachment::follow(world, &heirs);
+            // Last, because a destroyed piece may still have had components to hand on.
+            rubble::remove(world, destroyed);
+        });
     }
 }

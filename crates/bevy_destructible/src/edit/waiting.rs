@@ -78,7 +78,7 @@ mod saved_form {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     use super::*;
-    use crate::edit::explosion::Explosion;
+    use crate::edit::explosion::{Explosion, Mode};
 
     #[derive(Serialize, Deserialize)]
     struct Saved {
@@ -86,6 +86,7 @@ mod saved_form {
         target: Option<u64>,
         source: Option<u64>,
         world_from_local: [f64; 6],
+        mode: Mode,
     }
 
     impl Serialize for WaitingExplosions {
@@ -95,6 +96,7 @@ mod saved_form {
                 target: request.explosion.target.map(Entity::to_bits),
                 source: request.explosion.source.map(Entity::to_bits),
                 world_from_local: placement.world_from_local.to_cols_array(),
+                mode: request.explosion.mode,
             });
             saved.collect::<Vec<_>>().serialize(serializer)
         }
@@ -109,10 +111,8 @@ mod saved_form {
                 let mut explosion = Explosion::from(saved.edit);
                 explosion.target = saved.target.and_then(Entity::try_from_bits);
                 explosion.source = saved.source.and_then(Entity::try_from_bits);
-                // Only writing a message makes an id.
-                let mut id = Messages::default().write(explosion.clone());
-                id.id = usize::MAX;
-                waiting.push(placement, Arc::new(Request { explosion, id }));
+                explosion.mode = saved.mode;
+                waiting.push(placement, Arc::new(Request::unsent(explosion)));
             }
             Ok(waiting)
         }

@@ -125,6 +125,7 @@ impl Progress {
         let mut new = level.terrain.0.clone();
         let mut result = new.set_piece_rules(terrain.piece_rules().clone());
         for material in materials() {
+            result = result.and(new.set_wear(material, terrain.wear(material)));
             let last = self.hardness.iter().find(|entry| entry.0 == material.0);
             if power(terrain.hardness(material)) != last.map_or(Some(0.0), |entry| entry.1) {
                 result = result.and(new.set_hardness(material, terrain.hardness(material)));

@@ -8,6 +8,7 @@ use super::asset::Level;
 use super::component::{Held, LevelFailed, LevelLoaded, TerrainLevel};
 use super::progress::{Progress, Stage};
 use super::sources::Sources;
+use crate::edit::LevelShape;
 use crate::key::TerrainKey;
 use crate::terrain::{AwaitingLevel, Terrain};
 
@@ -82,6 +83,7 @@ pub(super) fn spawn_levels(
                     if stage == Stage::Waiting {
                         progress.fill(&mut terrain, level);
                     }
+                    commands.entity(entity).try_insert(LevelShape(level.terrain.clone()));
                     arrivals.write(Arrival { terrain: entity, level: id, stage });
                     commands.entity(entity).try_remove::<Held>();
                     progress.finish(level);

@@ -29,6 +29,15 @@ pub(super) struct BodyPart<E: Engine> {
     pub(super) layers: E::Layers,
 }
 
+/// What two colliders gave each other in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Impulse {
+    pub(super) colliders: [Entity; 2],
+    pub(super) size: f32,
+    /// In world space.
+    pub(super) point: Vec2,
+}
+
 /// What to do to a body, besides waking it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Nudge {
@@ -105,10 +114,13 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     fn freedom(world: &World, body: Entity) -> Vec2;
     /// The bodies that share a joint with this one.
     fn jointed(world: &World, body: Entity) -> Vec<Entity>;
+    /// Moves the end of the entity's joint that is on the body `from` to another, or removes the joint.
+    fn rejoin(joint: &mut EntityWorldMut, from: Entity, to: Option<Entity>);
     fn nudge(world: &mut World, body: Entity, nudge: Nudge);
 
     /// The pairs of colliders that touch, sensors included.
     fn touching(world: &mut World) -> Vec<[Entity; 2]>;
+    fn impulses(world: &mut World) -> Vec<Impulse>;
     /// Tells a terrain that it has begun or ceased to touch another entity. Each comes with its body.
     fn report(world: &mut World, pair: [(Entity, Option<Entity>); 2], has_begun: bool);
 }

@@ -17,12 +17,14 @@ mod contacts;
 mod copies;
 mod engine;
 mod engines;
+mod impacts;
 mod lift;
 mod marks;
 mod motion;
 mod pieces;
 mod release;
 mod settings;
+mod settling;
 mod shapes;
 mod tracked;
 mod waiting;
@@ -34,7 +36,10 @@ pub use blast::Shockwave;
 pub use engines::avian::TerrainAvianPlugin;
 #[cfg(feature = "rapier2d")]
 pub use engines::rapier::TerrainRapierPlugin;
-pub use pieces::{PieceRemoved, RemovalCause};
+pub use impacts::Fragile;
 pub use settings::{BlastPush, NoColliders, TerrainPhysics, TerrainPhysicsSettings};
+pub use settling::{Settled, Settling};
 pub use tracked::TerrainCollider;
 pub use wiring::TerrainPhysicsSystems;
+
+pub use crate::rubble::{PieceRemoved, RemovalCause};

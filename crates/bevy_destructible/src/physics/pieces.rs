@@ -1,45 +1,33 @@
-//! Keeps the number of falling pieces bounded.
+//! Makes props fall, and keeps the number of falling pieces bounded.
 
 use bevy::prelude::*;
 
-use super::TerrainPhysicsSettings;
-use super::engine::{BodyKind, Engine};
+use super::engine::{BodyKind, Engine, change, mirror};
 use super::marks::FrozenPiece;
-use super::shapes::{Frame, overlap};
+use super::shapes::Frame;
 use super::tracked::{Surveyed, Tracked};
+use super::{NoColliders, TerrainPhysicsSettings};
 use crate::piece::TerrainPiece;
+use crate::prop::PropNeedsBody;
+use crate::rubble::{PieceBudget, PieceRemoved, RemovalCause};
 use crate::terrain::Terrain;
 
-/// A piece was despawned to keep within the [`TerrainPhysicsSettings`].
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PieceRemoved {
-    /// The piece, which no longer exists.
-    pub piece: Entity,
-    /// Where it was, in world space.
-    pub bounds: Rect,
-    /// Its area in the world.
-    pub area: f32,
-    /// Why it was removed.
-    pub cause: RemovalCause,
-}
-
-/// Why a piece was removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum RemovalCause {
-    /// It was smaller than [`min_piece_area`](TerrainPhysicsSettings::min_piece_area).
-    TooSmall,
-    /// It was the smallest of more than [`max_pieces`](TerrainPhysicsSettings::max_pieces).
-    TooMany,
-    /// It left the [`world_bounds`](TerrainPhysicsSettings::world_bounds).
-    LeftTheWorld,
+pub(super) fn embody_prop<E: Engine>(event: On<PropNeedsBody>, mut commands: Commands) {
+    let PropNeedsBody(entity, is_needed) = *event;
+    commands.queue(move |world: &mut World| {
+        change(world, entity, |prop| match is_needed {
+            true if prop.contains::<E::Body>() || prop.contains::<NoColliders>() => {}
+            true => E::make_dynamic(prop),
+            false => mirror::<E::Body>(prop, None),
+        });
+    });
 }
 
 /// Despawns the pieces that the settings have no room for, and hands on the other terrains.
 pub(super) fn cull<E: Engine>(
     In(mut terrains): In<Vec<Surveyed>>,
     world: &mut World,
+    mut birthplaces: Local<Option<Rect>>,
 ) -> Vec<Surveyed> {
     let (unit, settings) =
         (E::length_unit(world), world.resource::<TerrainPhysicsSettings>().clone());
@@ -65,36 +53,21 @@ pub(super) fn cull<E: Engine>(
             });
             // What it broke off may have been dynamic, or destroyed before it ever had colliders.
             if is_new {
-                let ground = &mut world.resource_mut::<Tracked<E>>().ground;
-                *ground = ground.union(bounds);
+                *birthplaces = Some(birthplaces.map_or(bounds, |all| all.union(bounds)));
             }
         }
     }
 
-    let ground = world.resource::<Tracked<E>>().ground;
-    let limits = settings
-        .world_bounds
-        .unwrap_or(ground.inflate((2.0 * ground.size().max_element()).max(20.0 * unit)));
-    let min_area = settings.min_piece_area.unwrap_or((0.04 * unit).powi(2));
-    // Of equal pieces, the last in the order of terrains goes first.
-    pieces.sort_by(|p, q| q.area.total_cmp(&p.area));
-    let mut room = settings.max_pieces;
-    for piece in pieces {
-        let cause = if piece.area < min_area || piece.area == 0.0 {
-            RemovalCause::TooSmall
-        } else if !overlap(piece.bounds, limits) {
-            RemovalCause::LeftTheWorld
-        } else if room == 0 {
-            RemovalCause::TooMany
-        } else {
-            room -= 1;
-            continue;
-        };
-        if let Ok(entity) = world.get_entity_mut(piece.piece) {
-            entity.despawn();
-            world.write_message(PieceRemoved { cause, ..piece });
-        }
-    }
+    // Where there has never been ground, nothing says where the world ends.
+    let ground = Some(world.resource::<Tracked<E>>().ground).filter(|ground| !ground.is_empty());
+    let around = ground.map(|ground| ground.union(birthplaces.unwrap_or(ground)));
+    let around = around.map(|it| it.inflate((2.0 * it.size().max_element()).max(20.0 * unit)));
+    let budget = PieceBudget {
+        max_pieces: settings.max_pieces,
+        min_piece_area: settings.min_piece_area.unwrap_or((0.04 * unit).powi(2)),
+        world_bounds: settings.world_bounds.or(around),
+    };
+    budget.enforce(world, pieces);
     terrains.retain(|terrain| world.get_entity(terrain.entity).is_ok());
     terrains
 }

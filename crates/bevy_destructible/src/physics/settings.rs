@@ -90,14 +90,15 @@ pub struct NoColliders;
 #[non_exhaustive]
 #[type_path = "bevy_destructible::physics::settings"]
 pub struct TerrainPhysicsSettings {
-    /// How many pieces may be dynamic bodies at once. The smallest go first. 128 by default.
+    /// How many pieces may be dynamic bodies at once. They go in the order of a
+    /// [`PieceBudget`](crate::PieceBudget): the oldest first. 128 by default.
     pub max_pieces: usize,
     /// Pieces with a smaller area in the world are removed. `None`, the default, stands for a
     /// square of 4 cm by the engine's length unit: 16 at 100 pixels a metre.
     pub min_piece_area: Option<f32>,
     /// Pieces wholly outside this box are removed. `None`, the default, stands for the box around
     /// all ground that there has been, grown on every side by twice its longer side or 20 metres,
-    /// whichever is more.
+    /// whichever is more; or for no limit, if there has been no ground.
     pub world_bounds: Option<Rect>,
     /// How explosions that carve a circle push bodies. By default they push pieces only.
     pub blast: BlastPush,

@@ -6,12 +6,13 @@ use bevy::prelude::*;
 
 use super::blast::Shockwave;
 use super::engine::Engine;
-use super::pieces::PieceRemoved;
 use super::settings::{MaterialPhysics, NoColliders, TerrainPhysics, TerrainPhysicsSettings};
 use super::tracked::{TerrainCollider, Tracked};
 use super::{
-    backlog, blast, bodies, colliders, contacts, copies, marks, motion, pieces, release, waiting,
+    backlog, blast, bodies, colliders, contacts, copies, impacts, marks, motion, pieces, release,
+    settling, waiting,
 };
+use crate::attachment::Reattached;
 use crate::piece::InheritOnPieces;
 use crate::saving::register_whole;
 use crate::schedule::DestructibleSystems;
@@ -28,7 +29,7 @@ pub enum TerrainPhysicsSystems {
     /// Bodies are woken, lifted out of ground and pushed by blasts. After the engine has read its
     /// components.
     Bodies,
-    /// Terrains hear what their colliders touch. After the step.
+    /// Terrains hear what their colliders touch, and fragile ones break. After the step.
     Contacts,
 }
 
@@ -38,6 +39,8 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
     let colliders = (
         copies::despawn_copies,
         refresh,
+        settling::unsettle::<E>,
+        settling::settle::<E>,
         colliders::survey.pipe(pieces::cull::<E>).pipe(colliders::follow_terrains::<E>),
         backlog::work_off::<E>,
         waiting::find_waiting.pipe(waiting::hold::<E>),
@@ -54,15 +57,18 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         .register_type::<TerrainPhysicsSettings>()
         .register_type::<marks::FrozenPiece>()
         .register_type::<motion::Pivot>()
+        .register_type::<impacts::Fragile>()
+        .register_type::<settling::Settling>()
+        .register_type::<settling::Settled>()
         .register_type::<waiting::WaitingBody>()
         .add_message::<Shockwave>()
-        .add_message::<PieceRemoved>()
         .init_resource::<TerrainPhysicsSettings>()
         .init_resource::<Tracked<E>>()
         .init_resource::<blast::Blasts>()
         .init_resource::<copies::Lost>()
         .inherit_on_pieces::<TerrainPhysics>()
         .inherit_on_pieces::<NoColliders>()
+        .inherit_on_pieces::<settling::Settling>()
         .inherit_on_pieces::<release::Source>()
         .add_observer(colliders::despawn_with_terrain::<E>)
         .add_observer(copies::note_loss)
@@ -70,10 +76,20 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         .add_observer(marks::mark_below::<E, Insert, (Terrain, ChildOf, E::Body)>)
         .add_observer(marks::mark_below::<E, Remove, (ChildOf, E::Body)>)
         .add_observer(marks::freeze_without_body::<E>)
+        .add_observer(pieces::embody_prop::<E>)
+        .add_observer(|event: On<Reattached>, mut commands: Commands| {
+            let Reattached { entity, from, to } = *event;
+            commands.entity(entity).queue_silenced(move |mut joint: EntityWorldMut| {
+                E::rejoin(&mut joint, from, to);
+            });
+        })
         .configure_sets(schedule, sets)
         .add_systems(schedule, colliders.chain().in_set(Colliders))
         .add_systems(schedule, bodies::disturb::<E>.in_set(Bodies))
-        .add_systems(schedule, contacts::report::<E>.in_set(Contacts));
+        .add_systems(
+            schedule,
+            (contacts::report::<E>, impacts::break_on_impact::<E>).chain().in_set(Contacts),
+        );
 }
 
 /// Under another name, as nothing can be ordered against a system that is in a schedule twice.

@@ -1,5 +1,6 @@
 //! Questions about all terrains at once, in world space.
 
+mod extract;
 mod hit;
 mod nearby;
 

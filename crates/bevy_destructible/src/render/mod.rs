@@ -68,7 +68,9 @@ impl Plugin for LookPlugin {
             )
             .add_systems(
                 self.0,
-                (stain::wipe_air, stain::apply_stains).chain().in_set(EditStep::After),
+                (stain::wipe_air, stain::wash_repairs, stain::apply_stains)
+                    .chain()
+                    .in_set(EditStep::After),
             )
             .add_systems(PostUpdate, mesh::despawn_copies.in_set(DestructibleSystems::Draw));
     }

@@ -1,5 +1,6 @@
 //! The integration tests of the plugin, in one binary because each link of Bevy is slow.
 
+mod breaking;
 #[cfg(feature = "render")]
 mod budget;
 mod explosions;
@@ -32,6 +33,8 @@ mod saved_games;
 mod saves;
 mod saving;
 mod scheduling;
+#[cfg(feature = "render")]
+mod sprites;
 #[cfg(feature = "render")]
 mod stains;
 #[cfg(feature = "render")]

@@ -78,6 +78,57 @@ fn pieces_take_their_stains_and_leave_none_behind() {
 }
 
 #[test]
+fn slices_and_shards_keep_their_stains_and_their_look_and_have_no_scorch() {
+    let mut app = drawing_app();
+    let look = TerrainLook::default().with_material(MaterialId::GROUND, BLUE);
+    let ground = app.spawn((block(0.0, 0.0, 600.0, 90.0), look.clone()));
+    stain(&mut app, Stain::from_brush(rectangle(0.0, 0.0, 600.0, 45.0), RED));
+    let hammer = Shatter::around([99.0, 40.0], 50.0, 9, 1).within([99.0, 40.0], 60.0);
+    app.world_mut().write_message(Explosion::from(Edit::slice([400.0, -9.0], [450.0, 99.0])));
+    app.explode(Edit::shatter(hammer).into());
+    let parts = app.all::<With<Terrain>>();
+    assert!(parts.len() > 10 && parts.contains(&ground));
+    let mut stained = 0;
+    for part in parts {
+        assert_eq!(app.world().get(part), Some(&look));
+        assert!((fill_area(&mut app, part) - app.terrain(part).area()).abs() < 1e-3);
+        for at in (1..60).flat_map(|x| [20.0, 70.0].map(|y| Vec2::new(10.0 * x as f32, y))) {
+            let (terrain, alpha) = (app.terrain(part), seen(&app, part, at.x, at.y)[3]);
+            if terrain.material_at(at).is_solid() {
+                assert_eq!(alpha, if at.y < 45.0 { 255 } else { 0 });
+                stained += usize::from(alpha > 0);
+            } else if !terrain.overlaps_circle(at, 2.0) {
+                assert_eq!(alpha, 0);
+            }
+        }
+    }
+    assert_eq!(stained, 59);
+    assert!(triangles(&mut app, |it| it.layer == MeshLayer::Scorch).is_empty());
+}
+
+#[test]
+fn repair_washes_what_it_covers_and_brings_back_the_grass() {
+    let mut app = drawing_app();
+    let shape = block(-100.0, -100.0, 100.0, 0.0);
+    let ground = app.spawn((shape, Transform::from_xyz(500.0, 0.0, 0.0), Repairable::default()));
+    let layers = |app: &mut App| {
+        [MeshLayer::Band, MeshLayer::Scorch]
+            .map(|it| area(&triangles(app, |d| d.layer == it)).round())
+    };
+    let at = Vec2::new(500.0, 0.0);
+    stain(&mut app, Stain::new(at, 70.0, RED));
+    let untouched = layers(&mut app);
+    app.explode(Explosion::new(at, 20.0));
+    assert!(layers(&mut app)[0] < untouched[0]);
+    app.explode(Explosion::repair(Brush::circle(at, 40.0)));
+    assert_eq!(layers(&mut app), untouched);
+    assert_eq!([-10.0, -30.0, -50.0].map(|y| seen(&app, ground, 0.0, y)[3]), [0, 0, 255]);
+    assert_drawn_as_afresh(&mut app, ground, "repaired");
+    app.explode(Explosion::repair(Brush::circle(at, 80.0)));
+    assert!(triangles(&mut app, |it| it.layer == MeshLayer::Stain).is_empty());
+}
+
+#[test]
 fn oldest_pages_make_room_and_stains_on_one_spot_take_none() {
     let mut app = drawing_app();
     let ground = app.spawn((block(0.0, 0.0, 2560.0, 2560.0), TerrainLook::bare()));

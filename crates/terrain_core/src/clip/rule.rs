@@ -1,8 +1,8 @@
 //! What an edit does to each material.
 
-use crate::edit::{Action, Edit};
+use crate::edit::{Action, Edit, Settings};
 use crate::grid::Sides;
-use crate::values::{Error, FillRule, Hardness, MaterialId, MaterialSet, Surface};
+use crate::values::{Error, FillRule, MaterialId, MaterialSet, Surface};
 
 /// Which winding numbers are inside.
 #[derive(Clone, Copy, Debug)]
@@ -18,6 +18,8 @@ pub(crate) struct Rule {
     pub outside: bool,
     pub affected: MaterialSet,
     pub target: MaterialId,
+    /// What each material becomes instead of the target, if a carve meets a terrain with wear.
+    pub wear: Option<[MaterialId; 256]>,
     pub surface: Surface,
 }
 
@@ -29,17 +31,17 @@ impl Rule {
             outside: false,
             affected: MaterialSet::ALL,
             target,
+            wear: None,
             surface: Surface::Cut,
         }
     }
 
-    pub fn new(edit: &Edit, hardness: &[(MaterialId, Hardness)]) -> Result<Self, Error> {
+    pub fn new(edit: &Edit, settings: &Settings) -> Result<Self, Error> {
         edit.check_action()?;
         let mut affected =
             edit.only.as_ref().map_or(MaterialSet::ALL, |only| only.iter().copied().collect());
-        for &(material, hardness) in hardness {
-            if !matches!(hardness, Hardness::Breakable(needed) if edit.power.is_none_or(|power| power >= needed))
-            {
+        for &(material, hardness) in &settings.hardness {
+            if !edit.breaks(hardness) {
                 affected.remove(material);
             }
         }
@@ -53,13 +55,21 @@ impl Rule {
                     .collect();
                 (material, Surface::Added)
             }
+            Action::Paste => (MaterialId::GROUND, Surface::Added),
+            Action::Slice | Action::Shatter | Action::Loosen => (MaterialId::AIR, Surface::Broken),
             Action::Replace(material) => (material, Surface::Added),
             Action::Paint(material) => {
                 affected.remove(MaterialId::AIR);
                 (material, Surface::Original)
             }
         };
+        let wear = (edit.action() == Action::Carve && !settings.wear.is_empty()).then(|| {
+            let mut wear = [MaterialId::AIR; 256];
+            settings.wear.iter().for_each(|&(from, to)| wear[usize::from(from.0)] = to);
+            wear
+        });
         Ok(Self {
+            wear,
             fill: Fill::Rule(edit.brush().fill()),
             outside: edit.action() == Action::Keep,
             affected,
@@ -71,8 +81,7 @@ impl Rule {
     /// Whether the edit acts where the brush has this winding number.
     pub fn acts(&self, winding: i32) -> bool {
         let inside = match self.fill {
-            Fill::Rule(FillRule::NonZero) => winding != 0,
-            Fill::Rule(FillRule::EvenOdd) => winding & 1 != 0,
+            Fill::Rule(fill) => fill.contains(winding),
             Fill::Positive => winding > 0,
         };
         inside != self.outside
@@ -80,7 +89,8 @@ impl Rule {
 
     /// What `material` becomes where the edit acts.
     pub fn convert(&self, material: MaterialId) -> MaterialId {
-        if self.affected.contains(material) { self.target } else { material }
+        let target = self.wear.as_ref().map_or(self.target, |wear| wear[usize::from(material.0)]);
+        if self.affected.contains(material) { target } else { material }
     }
 
     pub fn apply(&self, material: MaterialId, winding: i32) -> MaterialId {
@@ -94,13 +104,6 @@ impl Rule {
 
     /// The sides of an edge that was `old` and now has these materials, or `None` if it is gone.
     pub fn sides(&self, old: Sides, left: MaterialId, right: MaterialId) -> Option<Sides> {
-        let surface = if left.is_solid() && right.is_solid() {
-            Surface::Original
-        } else if old.is_exposed() && old.left.is_solid() == left.is_solid() {
-            old.surface
-        } else {
-            self.surface
-        };
-        (left != right).then_some(Sides { left, right, surface })
+        old.changed(left, right, self.surface)
     }
 }

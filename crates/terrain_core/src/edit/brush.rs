@@ -3,6 +3,8 @@
 use std::f64::consts::PI;
 use std::sync::Arc;
 
+use super::shatter::Shatter;
+use super::stamp::StampRing;
 use crate::grid::Grid;
 use crate::values::{Affine, Bounds, Error, FillRule, Point, Polygon, non_negative};
 
@@ -12,7 +14,7 @@ const MAX_QUARTER_SIDES: f64 = 1024.0;
 /// The shape of an [`Edit`](crate::Edit).
 ///
 /// Making a brush cannot fail: it is checked when it is used. Clones share their points. Radii and
-/// angles may be `f32` or `f64`.
+/// angles may be `f32` or `f64`. A `&Terrain` converts into one.
 ///
 /// ```
 /// use terrain_core::Brush;
@@ -45,28 +47,30 @@ enum Shape {
         angle: f64,
     },
     Rings {
-        #[cfg_attr(feature = "serde", serde(with = "shared_rings"))]
+        #[cfg_attr(feature = "serde", serde(with = "shared"))]
         rings: Arc<[Vec<Point>]>,
         fill: FillRule,
     },
+    Stamp(#[cfg_attr(feature = "serde", serde(with = "shared"))] Arc<[StampRing]>),
+    Shatter(Box<Shatter>),
 }
 
 #[cfg(feature = "serde")]
-mod shared_rings {
+mod shared {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{Arc, Point};
+    use super::Arc;
 
-    pub fn serialize<S: Serializer>(
-        rings: &[Vec<Point>],
+    pub fn serialize<T: Serialize, S: Serializer>(
+        all: &[T],
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        rings.serialize(serializer)
+        all.serialize(serializer)
     }
 
-    pub fn deserialize<'de, D: Deserializer<'de>>(
+    pub fn deserialize<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
         deserializer: D,
-    ) -> Result<Arc<[Vec<Point>]>, D::Error> {
+    ) -> Result<Arc<[T]>, D::Error> {
         Vec::deserialize(deserializer).map(Arc::from)
     }
 }
@@ -107,6 +111,14 @@ impl Brush {
         Self::of(Shape::Rings { rings, fill })
     }
 
+    pub(crate) fn of_stamp(rings: Vec<StampRing>) -> Self {
+        Self::of(Shape::Stamp(rings.into()))
+    }
+
+    pub(super) fn of_shatter(shatter: Shatter) -> Self {
+        Self::of(Shape::Shatter(Box::new(shatter)))
+    }
+
     fn of(shape: Shape) -> Self {
         Self { shape, tolerance: None, transform: None }
     }
@@ -130,6 +142,20 @@ impl Brush {
     /// Whether it is a [circle](Self::circle), before any transform.
     pub fn is_circle(&self) -> bool {
         matches!(self.shape, Shape::Capsule { a, b, .. } if a == b)
+    }
+
+    /// The pattern, if it is the brush of a shatter. As a shape, that is its circle, or else the box
+    /// around its sites.
+    pub(crate) fn shatter(&self) -> Option<&Shatter> {
+        if let Shape::Shatter(shatter) = &self.shape { Some(shatter) } else { None }
+    }
+
+    pub(crate) fn stamp(&self) -> Option<&[StampRing]> {
+        if let Shape::Stamp(rings) = &self.shape { Some(rings) } else { None }
+    }
+
+    pub(crate) fn transform(&self) -> Affine {
+        self.transform.unwrap_or_default()
     }
 
     /// A box around the brush, or `None` if it has no points.
@@ -189,6 +215,21 @@ impl Brush {
     ) -> Result<(), Error> {
         match self.shape {
             Shape::Rings { ref rings, .. } => rings.iter().try_for_each(|ring| visit(ring)),
+            Shape::Stamp(ref rings) => rings.iter().try_for_each(|ring| {
+                if !ring.material.is_solid() {
+                    return Err(Error::Air { what: "the material of a pasted ring" });
+                }
+                buffer.clear();
+                buffer.extend(ring.points.iter().map(|point| point.0));
+                visit(buffer)
+            }),
+            Shape::Shatter(ref shatter) => match (shatter.sites()?, shatter.circle) {
+                (_, Some((center, radius))) => {
+                    Self { shape: Shape::Capsule { a: center, b: center, radius }, ..*self }
+                        .trace(grid, buffer, visit)
+                }
+                (sites, None) => visit(&Bounds::around(sites).unwrap_or_default().corners()),
+            },
             Shape::Rectangle { center, size, angle } => {
                 if !angle.is_finite() {
                     return Err(Error::NotFinite { what: "the angle" });

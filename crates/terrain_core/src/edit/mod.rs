@@ -3,12 +3,16 @@
 mod brush;
 mod piece_rules;
 mod settings;
+mod shatter;
+mod stamp;
 
 pub use brush::Brush;
 pub use piece_rules::{LoosePieces, PieceAnchor, PieceRules};
 pub(crate) use settings::{Settings, write_number};
+pub use shatter::Shatter;
+pub(crate) use stamp::StampRing;
 
-use crate::values::{Affine, Error, MaterialId, Surface, non_negative};
+use crate::values::{Affine, Error, Hardness, MaterialId, Point, Surface, non_negative};
 
 /// What an [`Edit`] does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +29,14 @@ pub enum Action {
     Replace(MaterialId),
     /// Changes the material of the solid inside the brush.
     Paint(MaterialId),
+    /// Fills a brush made of a terrain with that terrain's materials, and any other with `GROUND`.
+    Paste,
+    /// Cuts along the brush's outline, with no gap.
+    Slice,
+    /// Cracks the solid in the pattern of a [`Shatter`].
+    Shatter,
+    /// Cuts off each piece that the brush overlaps, whole, unless it has an anchor.
+    Loosen,
 }
 
 /// A brush and what to do with it, for [`Terrain::edit`](crate::Terrain::edit).
@@ -83,6 +95,62 @@ impl Edit {
         Self::new(brush, Action::Paint(material))
     }
 
+    /// Copies a terrain's solid, with its materials and surfaces, over air and solid alike. Place it
+    /// with [`transformed`](Self::transformed); fill only air with [`only`](Self::only).
+    ///
+    /// It costs as much as what is pasted and the terrain within its box.
+    pub fn paste(terrain: impl Into<Brush>) -> Self {
+        Self::new(terrain.into(), Action::Paste)
+    }
+
+    /// Cuts along the segment from `a` to `b`, with no gap.
+    ///
+    /// A terrain cannot hold a cut without width, so it lasts only where it frees a part. The
+    /// [`PieceRules`] say which parts stay, and the others are in
+    /// [`Change::pieces`](crate::Change::pieces). Under [`LoosePieces::Report`] they are copies,
+    /// and the terrain is not cut. Materials that the edit spares hold the two sides together.
+    ///
+    /// ```
+    /// use terrain_core::{Brush, Edit, Terrain};
+    ///
+    /// let mut plank = Terrain::from_brush(Brush::rectangle([0.0, 0.0], [100.0, 10.0], 0.0))?;
+    /// let change = plank.edit(&Edit::slice([20.0, -9.0], [20.0, 9.0]))?;
+    /// assert_eq!((plank.area(), change.pieces[0].area()), (700.0, 300.0));
+    /// # Ok::<(), terrain_core::Error>(())
+    /// ```
+    pub fn slice(a: impl Into<Point>, b: impl Into<Point>) -> Self {
+        Self::new(Brush::polygon([a.into(), b.into()]), Action::Slice)
+    }
+
+    /// Breaks solid into shards, with no gaps. They stay or go as the parts of a [slice](Self::slice)
+    /// do, and come free of any material that the edit spares.
+    ///
+    /// ```
+    /// use terrain_core::{Brush, Edit, LoosePieces, PieceRules, Shatter, Terrain};
+    ///
+    /// let mut pane = Terrain::from_brush(Brush::rectangle([0.0, 0.0], [60.0, 60.0], 0.0))?;
+    /// pane.set_piece_rules(PieceRules::new(LoosePieces::SplitAll))?;
+    /// let change = pane.edit(&Edit::shatter(Shatter::around([5.0, 0.0], 25.0, 12, 1)))?;
+    /// assert_eq!((pane.area(), change.pieces.len()), (0.0, 12));
+    /// # Ok::<(), terrain_core::Error>(())
+    /// ```
+    pub fn shatter(shatter: Shatter) -> Self {
+        Self::new(Brush::of_shatter(shatter), Action::Shatter)
+    }
+
+    /// Cuts off each piece that the brush overlaps, whole and however hard it is, unless it has an
+    /// anchor. They go as the parts of a [slice](Self::slice) do.
+    pub fn loosen(brush: Brush) -> Self {
+        Self::new(brush, Action::Loosen)
+    }
+
+    /// The same edit with another brush.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_brush(self, brush: Brush) -> Self {
+        Self { brush, ..self }
+    }
+
     /// Spares materials whose hardness is above `power`. By default only indestructible ones are spared.
     #[must_use]
     pub fn with_power(mut self, power: f32) -> Self {
@@ -98,8 +166,8 @@ impl Edit {
     }
 
     /// Sets what the surfaces that this edit exposes will say. By default they are
-    /// [`Surface::Cut`] after removing and [`Surface::Added`] after filling; levels are built with
-    /// [`Surface::Original`].
+    /// [`Surface::Cut`] after removing, [`Surface::Added`] after filling and [`Surface::Broken`] after
+    /// slicing or shattering; levels are built with [`Surface::Original`].
     #[must_use]
     pub fn with_surface(mut self, surface: Surface) -> Self {
         self.surface = Some(surface);
@@ -138,11 +206,22 @@ impl Edit {
             | Action::Paint(MaterialId::AIR) => {
                 Err(Error::Air { what: "the material to fill or paint with" })
             }
+            Action::Shatter if self.brush.shatter().is_none() => Err(Error::NoSites),
             _ => Ok(()),
         }
     }
 
-    /// The edit's shape.
+    pub(crate) fn breaks(&self, hardness: Hardness) -> bool {
+        matches!(hardness, Hardness::Breakable(needed) if self.power.is_none_or(|power| power >= needed))
+    }
+
+    /// Whether it shatters all of a terrain, and not only a [circle](Shatter::within).
+    #[doc(hidden)]
+    pub fn shatters_whole(&self) -> bool {
+        self.action == Action::Shatter && self.brush.shatter().is_some_and(|it| it.circle.is_none())
+    }
+
+    /// The edit's shape. That of a shatter is its circle, or else the box around its sites.
     pub fn brush(&self) -> &Brush {
         &self.brush
     }

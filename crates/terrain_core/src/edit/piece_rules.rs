@@ -7,7 +7,8 @@ use crate::values::{Bounds, Error, MaterialId, non_negative};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum LoosePieces {
-    /// It stays where it is, as in Worms. Nothing is looked for, so this costs nothing.
+    /// It stays where it is, as in Worms. Nothing is looked for, so this costs nothing. Only the parts
+    /// of a slice or a shatter cannot stay, and are treated as under `Split`.
     #[default]
     Float,
     /// It stays where it is, and a copy is in [`Change::pieces`](crate::Change::pieces).
@@ -16,6 +17,9 @@ pub enum LoosePieces {
     Remove,
     /// As `Remove`, and it is meant to live on as a terrain of its own: the Bevy plugin spawns it.
     Split,
+    /// As `Split`, but no part stays for being the largest: a piece without an anchor that is divided
+    /// is cut off altogether. Its parts have the policy `Split`.
+    SplitAll,
 }
 
 /// Something that holds a piece in place.

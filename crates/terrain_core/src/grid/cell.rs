@@ -78,6 +78,14 @@ impl CellBox {
         }
     }
 
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let min =
+            CellKey { row: self.min.row.max(other.min.row), col: self.min.col.max(other.min.col) };
+        let max =
+            CellKey { row: self.max.row.min(other.max.row), col: self.max.col.min(other.max.col) };
+        (min.row <= max.row && min.col <= max.col).then_some(Self { min, max })
+    }
+
     pub fn keys(self) -> impl Iterator<Item = CellKey> {
         (self.min.row..=self.max.row)
             .flat_map(move |row| (self.min.col..=self.max.col).map(move |col| CellKey { row, col }))

@@ -27,6 +27,19 @@ impl Sides {
     pub fn is_exposed(self) -> bool {
         self.left.is_solid() != self.right.is_solid()
     }
+
+    /// With these materials, or `None` if the edge is then gone. It gets `surface` if that exposes it.
+    #[inline]
+    pub fn changed(self, left: MaterialId, right: MaterialId, surface: Surface) -> Option<Self> {
+        let surface = if left.is_solid() && right.is_solid() {
+            Surface::Original
+        } else if self.is_exposed() && self.left.is_solid() == left.is_solid() {
+            self.surface
+        } else {
+            surface
+        };
+        (left != right).then_some(Self { left, right, surface })
+    }
 }
 
 /// An edge as a cell stores it, with `a < b`. Unless it is vertical, its left is above it.

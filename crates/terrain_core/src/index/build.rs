@@ -14,6 +14,15 @@ pub(super) fn placed(edge: GridEdge) -> impl Iterator<Item = (CellKey, Option<Wa
     [(key, wall, local)].into_iter().chain(copy)
 }
 
+/// What an edge adds to the material just above the bottom of its row: on the way to its cell's
+/// corner, and on the way through the whole cell.
+pub(super) fn shifts_along_bottom(wall: Option<Wall>, edge: CellEdge) -> (i32, i32) {
+    let (a, b, jump) = (edge.segment.a, edge.segment.b, edge.sides.jump());
+    let is_at_corner = wall == Some(Wall::Left) && a == Spot::new(0, 0);
+    let rise = i32::from(b.y() == 0) - i32::from(a.y() == 0);
+    (if is_at_corner { -jump } else { 0 }, if wall == Some(Wall::Right) { 0 } else { jump * rise })
+}
+
 impl Index {
     /// Stores `edges`, each of which must lie within one cell. Whether they make a valid terrain is
     /// not checked.
@@ -32,14 +41,8 @@ impl Index {
         for cell in cells() {
             let mut corner = material;
             for &(_, wall, edge) in cell {
-                let (a, b, jump) = (edge.segment.a, edge.segment.b, edge.sides.jump());
-                if wall == Some(Wall::Left) && a == Spot::new(0, 0) {
-                    corner = corner.plus(-jump);
-                }
-                if wall != Some(Wall::Right) {
-                    material =
-                        material.plus(jump * (i32::from(b.y() == 0) - i32::from(a.y() == 0)));
-                }
+                let (to_corner, onwards) = shifts_along_bottom(wall, edge);
+                (corner, material) = (corner.plus(to_corner), material.plus(onwards));
             }
             edges.clear();
             edges.extend(cell.iter().map(|placed| placed.2));

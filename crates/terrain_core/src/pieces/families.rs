@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use super::overlap::overlaps;
 use super::parts::{Part, Parts};
 use super::scope::{EdgeSet, Effect, Scope};
-use crate::edit::PieceAnchor;
+use crate::edit::{LoosePieces, PieceAnchor};
 use crate::grid::{CellBox, GridEdge};
 
 /// Every part in some window around all loose ones, and whether it is loose. Only those that are
@@ -44,7 +44,7 @@ pub(super) fn judge(
         let mut is_loose = vec![false; parts.list.len()];
         if is_one_family {
             let family = owners[kept..].iter().map(|&part| part as usize);
-            loosen_all_but_largest(&parts.list, family, &mut is_loose)?;
+            loosen_all_but_largest(scope, &parts.list, family, &mut is_loose)?;
         } else {
             let mut anchors: Vec<_> = buried.extract_if(.., |edge| is_anchor(edge)).collect();
             parts.bury(&anchors);
@@ -101,7 +101,7 @@ fn mark_loose(
     for family in kin.chunk_by(|a, b| a.0 == b.0) {
         let (parent, members) = (family[0].0, family.iter().map(|&(_, part)| part));
         if !was_anchored[parent] {
-            loosen_all_but_largest(parts, members, is_loose)?;
+            loosen_all_but_largest(scope, parts, members, is_loose)?;
             continue;
         }
         // Open parts that keep edges of one parent are one piece, so an anchor in one holds all.
@@ -119,6 +119,7 @@ fn mark_loose(
 /// The `family` is positions in `parts`, perhaps repeated. Of equal parts the first stays. `None`
 /// asks for a larger window.
 fn loosen_all_but_largest(
+    scope: &Scope,
     parts: &[Part],
     mut family: impl Iterator<Item = usize> + Clone,
     is_loose: &mut [bool],
@@ -126,6 +127,11 @@ fn loosen_all_but_largest(
     let largest = family.clone().min_by_key(|&part| (Reverse(parts[part].area), part));
     // Open parts are one piece, which may be larger than it seems.
     let largest_is_open = largest.is_some_and(|part| parts[part].is_open);
+    let is_another =
+        |part: usize| Some(part) != largest && !(largest_is_open && parts[part].is_open);
+    if scope.rules.loose == LoosePieces::SplitAll && family.clone().any(is_another) {
+        return family.try_for_each(|part| (!parts[part].is_open).then(|| is_loose[part] = true));
+    }
     family.try_for_each(|part| {
         is_loose[part] |= !parts[part].is_open && Some(part) != largest;
         (largest_is_open || !parts[part].is_open).then_some(())

@@ -19,12 +19,12 @@ pub struct Change {
     pub removed_shapes: Vec<(MaterialId, Polygon)>,
     /// The pieces that the edit cut off, in the coordinates of the terrain that they came from.
     /// They are in the order of their leftmost points, by x and then y.
-    /// Empty under [`LoosePieces::Float`](crate::LoosePieces::Float).
+    /// Under [`LoosePieces::Float`](crate::LoosePieces::Float), only slices and shatters have any.
     pub pieces: Vec<Terrain>,
     /// The pieces removed for being under [`PieceRules::min_area`](crate::PieceRules::min_area).
     pub crumbs: Vec<Terrain>,
     /// How many more connected pieces the brush left than it found, before any were taken out.
-    /// Not counted, and so 0, under [`LoosePieces::Float`](crate::LoosePieces::Float).
+    /// Under [`LoosePieces::Float`](crate::LoosePieces::Float) it is 0, but for slices and shatters.
     pub piece_delta: i32,
     pub(crate) areas: SmallVec<[(MaterialId, f64); 4]>,
 }

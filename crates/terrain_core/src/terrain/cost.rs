@@ -23,7 +23,10 @@ impl Terrain {
     /// # Errors
     /// The error that [`Self::edit_within`] would give.
     pub fn cost(&self, edit: &Edit, limits: Limits) -> Result<Cost, Error> {
-        let rule = Rule::new(edit, &self.settings.hardness)?;
+        let rule = Rule::new(edit, &self.settings)?;
+        if let Some(overlay) = self.plan_overlay(edit, &rule, limits)? {
+            return Ok(overlay.cost());
+        }
         let mut clipper = Clipper::default();
         clipper.strokes.set_brush(edit.brush(), self.grid, limits)?;
         clipper.plan(&self.index, &rule)

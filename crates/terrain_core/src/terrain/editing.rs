@@ -2,8 +2,10 @@
 
 use super::Terrain;
 use super::change::Change;
+use super::overlaying::Overlay;
 use crate::clip::{Clipper, Rule};
-use crate::edit::{Edit, LoosePieces, PieceRules, Settings};
+use crate::edit::{Edit, LoosePieces, Settings};
+use crate::fracture::Fracture;
 use crate::grid::{GridBox, GridEdge};
 use crate::index::{Diff, Index, Totals};
 use crate::limits::Limits;
@@ -59,12 +61,25 @@ impl Terrain {
         limits: Limits,
         bench: &mut Workbench,
     ) -> Result<Change, Error> {
-        let rule = Rule::new(edit, &self.settings.hardness)?;
-        bench.clipper.strokes.set_brush(edit.brush(), self.grid, limits)?;
-        bench.clipper.plan(&self.index, &rule)?;
+        let rule = Rule::new(edit, &self.settings)?;
         let before = self.checksum();
+        let mut extent = match self.plan_overlay(edit, &rule, limits)? {
+            None => {
+                bench.clipper.strokes.set_brush(edit.brush(), self.grid, limits)?;
+                bench.clipper.plan(&self.index, &rule)?;
+                self.commit(bench, &rule)
+            }
+            Some(Overlay::Paste(diff, _)) => {
+                bench.clipper.diff = diff;
+                self.commit_diff(&bench.clipper.diff, &mut bench.gains)
+            }
+            Some(Overlay::Fracture(fracture)) => {
+                let change = self.commit_fracture(fracture, bench);
+                self.history.close_edit(before, !change.is_miss());
+                return Ok(change);
+            }
+        };
         let mut change = Change::default();
-        let mut extent = self.commit(bench, &rule);
         if !extent.is_empty() {
             change.areas.extend(
                 bench.gains.areas().map(|(material, gain)| (material, self.grid.area(gain))),
@@ -86,6 +101,37 @@ impl Terrain {
         self.history.save_corners(&self.index, clipper.planned_cells());
         clipper.commit(&mut self.index, rule);
         self.record(&clipper.diff, gains)
+    }
+
+    /// As [`Self::commit`], for differences that are known already.
+    fn commit_diff(&mut self, diff: &Diff, gains: &mut Totals) -> GridBox {
+        let corners = self.index.corners_after(diff);
+        self.history.save_corners(&self.index, corners.iter().map(|corner| corner.0));
+        self.index.apply(&corners, diff);
+        self.record(diff, gains)
+    }
+
+    fn commit_fracture(&mut self, fracture: Fracture, bench: &mut Workbench) -> Change {
+        let Fracture { diff, loose, crumbs, .. } = fracture;
+        let mut settings = self.settings.for_piece();
+        if settings.pieces.loose == LoosePieces::Float {
+            settings.pieces.loose = LoosePieces::Split;
+        }
+        let hash = settings.fingerprint(self.grid.step);
+        let [pieces, crumbs] = [loose, crumbs].map(|all| {
+            let terrain = |index| Self::assemble_hashed(self.grid, hash, settings.clone(), index);
+            all.into_iter().map(terrain).collect()
+        });
+        let mut change = Change { pieces, crumbs, ..Change::default() };
+        if self.settings.pieces.loose != LoosePieces::Report
+            && !(diff.removed.is_empty() && diff.added.is_empty())
+        {
+            let extent = self.commit_diff(&diff, &mut bench.gains);
+            let taken = (change.pieces.len() + change.crumbs.len()) as i32;
+            change.piece_delta = bench.census.take(&self.index, &diff, extent).delta + taken;
+            change.bounds = Some(self.grid.bounds(extent));
+        }
+        change
     }
 
     /// Brings the totals, the journal and the history up to date with the index, and returns a box
@@ -183,11 +229,6 @@ impl Terrain {
     }
 
     fn terrain_of(&self, part: &Part) -> Self {
-        let Settings { hardness, pieces } = &self.settings;
-        let settings = Settings {
-            hardness: hardness.clone(),
-            pieces: PieceRules::new(pieces.loose).with_min_area(pieces.min_area),
-        };
-        Self::assemble(self.grid, settings, Index::from_edges(part.edges()))
+        Self::assemble(self.grid, self.settings.for_piece(), Index::from_edges(part.edges()))
     }
 }

@@ -1,9 +1,11 @@
 //! The terrain: its state and settings.
 
 mod change;
+mod copying;
 mod cost;
 mod editing;
 mod history;
+mod overlaying;
 mod reading;
 mod rollback;
 #[cfg(feature = "serde")]
@@ -116,9 +118,12 @@ impl Terrain {
     }
 
     pub(crate) fn assemble(grid: Grid, settings: Settings, index: Index) -> Self {
+        Self::assemble_hashed(grid, settings.fingerprint(grid.step), settings, index)
+    }
+
+    fn assemble_hashed(grid: Grid, settings_hash: u64, settings: Settings, index: Index) -> Self {
         let mut totals = Totals::default();
         totals.count(index.edges(), 1);
-        let settings_hash = settings.fingerprint(grid.step);
         let (history, journal, workbench) = Default::default();
         Self {
             grid,
@@ -167,6 +172,42 @@ impl Terrain {
         Ok(())
     }
 
+    /// What a carve leaves of `material`: air, unless it was given [wear](Self::set_wear).
+    pub fn wear(&self, material: MaterialId) -> MaterialId {
+        let entry = self.settings.wear.iter().find(|entry| entry.0 == material);
+        entry.map_or(MaterialId::AIR, |entry| entry.1)
+    }
+
+    /// Makes a carve turn `material` into `worn` instead of air. Each link of such a chain is one more
+    /// hit that it takes, and has a hardness and a look of its own. Air undoes it.
+    ///
+    /// ```
+    /// use terrain_core::{Brush, Edit, MaterialId, Terrain};
+    ///
+    /// const CRACKED: MaterialId = MaterialId(2);
+    /// let mut wall = Terrain::from_brush(Brush::circle([0.0, 0.0], 100.0))?;
+    /// wall.set_wear(MaterialId::GROUND, CRACKED)?;
+    /// for left in [CRACKED, MaterialId::AIR] {
+    ///     wall.edit(&Edit::carve(Brush::circle([0.0, 0.0], 10.0)))?;
+    ///     assert_eq!(wall.material_at([0.0, 0.0]), left);
+    /// }
+    /// # Ok::<(), terrain_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If `material` is air.
+    pub fn set_wear(&mut self, material: MaterialId, worn: MaterialId) -> Result<(), Error> {
+        if !material.is_solid() {
+            return Err(Error::Air { what: "a material that wears" });
+        }
+        let mut settings = self.settings.clone();
+        settings.wear.retain(|entry| entry.0 != material);
+        settings.wear.extend(worn.is_solid().then_some((material, worn)));
+        settings.wear.sort_unstable();
+        self.change_settings(settings);
+        Ok(())
+    }
+
     /// What happens to pieces that an edit cuts off.
     pub fn piece_rules(&self) -> &PieceRules {
         &self.settings.pieces
@@ -178,7 +219,7 @@ impl Terrain {
     /// If a number is not finite, the minimum area is negative, or an anchor is air.
     pub fn set_piece_rules(&mut self, rules: PieceRules) -> Result<(), Error> {
         rules.check()?;
-        self.change_settings(Settings { pieces: rules, hardness: self.settings.hardness.clone() });
+        self.change_settings(Settings { pieces: rules, ..self.settings.clone() });
         Ok(())
     }
 
@@ -195,8 +236,8 @@ impl Terrain {
         std::mem::replace(&mut self.settings, settings)
     }
 
-    /// A hash of everything that later edits depend on: the edges, the step, hardness and the piece
-    /// rules. It is kept up to date, so asking is free. It finds accidents, not cheats.
+    /// A hash of everything that later edits depend on: the edges, the step, hardness, wear and the
+    /// piece rules. It is kept up to date, so asking is free. It finds accidents, not cheats.
     pub fn checksum(&self) -> u64 {
         mix(self.totals.hash ^ self.settings_hash)
     }

@@ -33,7 +33,7 @@ impl Terrain {
     }
 
     /// Sets how many edits can be undone; the default is 1,024. Edits that change nothing do not
-    /// count, and each change of hardness or piece rules does.
+    /// count, and each change of hardness, wear or piece rules does.
     pub fn set_history_limit(&mut self, edits: usize) {
         self.history.set_limit(edits);
     }

@@ -13,7 +13,7 @@ use crate::values::{FillRule, Hardness, MaterialId, Point};
 
 /// Returns in how many cells the clean cut and the shortcut changed edges.
 fn apply(terrain: &mut Terrain, edit: &Edit, prepare: fn(&mut Clipper)) -> (u64, u64) {
-    let rule = Rule::new(edit, &terrain.settings.hardness).unwrap();
+    let rule = Rule::new(edit, &terrain.settings).unwrap();
     let bench = &mut Workbench::default();
     bench.clipper.strokes.set_brush(edit.brush(), terrain.grid, Limits::default()).unwrap();
     prepare(&mut bench.clipper);

@@ -9,15 +9,20 @@ use crate::index::Index;
 use crate::values::{Bounds, Error, Hardness, MaterialId, Point, Surface};
 
 const MAGIC: &[u8; 4] = b"TRRN";
-const VERSION: u16 = 1;
+const VERSION: u16 = 2;
 /// Each is stored as its position here.
-const SURFACES: [Surface; 3] = [Surface::Original, Surface::Cut, Surface::Added];
-const POLICIES: [LoosePieces; 4] =
-    [LoosePieces::Float, LoosePieces::Report, LoosePieces::Remove, LoosePieces::Split];
+const SURFACES: [Surface; 4] = [Surface::Original, Surface::Cut, Surface::Added, Surface::Broken];
+const POLICIES: [LoosePieces; 5] = [
+    LoosePieces::Float,
+    LoosePieces::Report,
+    LoosePieces::Remove,
+    LoosePieces::Split,
+    LoosePieces::SplitAll,
+];
 
 impl Terrain {
-    /// A snapshot of about four bytes a vertex, with the step, hardness and piece rules but not the
-    /// history. Equal terrains give equal bytes, and every later release reads them.
+    /// A snapshot of about four bytes a vertex, with the step, hardness, wear and piece rules but not
+    /// the history. Equal terrains give equal bytes, and every later release reads them.
     ///
     /// ```
     /// use terrain_core::{Brush, Terrain};
@@ -27,10 +32,17 @@ impl Terrain {
     /// # Ok::<(), terrain_core::Error>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut out = MAGIC.to_vec();
-        out.extend(VERSION.to_le_bytes());
-        self.settings.write(self.grid.step, &mut out);
         let mut edges: Vec<_> = self.index.edges().map(GridEdge::solid_left).collect();
+        // What version 1 can hold keeps its bytes.
+        let is_plain = self.settings.wear.is_empty()
+            && self.settings.pieces.loose != LoosePieces::SplitAll
+            && edges.iter().all(|edge| edge.sides.surface != Surface::Broken);
+        let mut out = MAGIC.to_vec();
+        out.extend(if is_plain { 1 } else { VERSION }.to_le_bytes());
+        self.settings.write(self.grid.step, &mut out);
+        if !is_plain {
+            self.settings.write_wear(&mut out);
+        }
         edges.sort_unstable_by_key(|edge| (edge.sides, edge.a, edge.b));
         let mut pen = GridPoint::default();
         for path in chains(&edges, |edge| (edge.sides, edge.a), |edge| (edge.sides, edge.b)) {
@@ -60,12 +72,16 @@ impl Terrain {
         if &reader.array()? != MAGIC {
             return Err(bad("it is not a terrain snapshot"));
         }
-        match u16::from_le_bytes(reader.array()?) {
-            VERSION => {}
+        let version = match u16::from_le_bytes(reader.array()?) {
+            version @ 1..=VERSION => version,
             0 => return Err(bad("its version is 0")),
             version => return Err(Error::NewerSnapshot { version, supported: VERSION }),
+        };
+        let mut blank = reader.settings()?;
+        for _ in 0..if version > 1 { reader.byte()? } else { 0 } {
+            let [from, to] = reader.array()?.map(MaterialId);
+            blank.set_wear(from, to).map_err(|_| bad("its wear is unusable"))?;
         }
-        let blank = reader.settings()?;
         let edges = reader.edges()?;
         let checksum = u64::from_le_bytes(reader.array()?);
         if !reader.0.is_empty() {

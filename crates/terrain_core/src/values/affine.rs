@@ -41,10 +41,48 @@ impl Affine {
             translation: next.apply(self.translation),
         }
     }
+
+    /// How it scales areas. Negative if it mirrors.
+    pub(crate) fn determinant(self) -> f64 {
+        self.x_axis.cross(self.y_axis)
+    }
+
+    /// The map back, unless this one flattens the plane or is not finite.
+    pub(crate) fn inverse(self) -> Option<Self> {
+        let (Self { x_axis, y_axis, translation }, determinant) = (self, self.determinant());
+        let linear = Self {
+            x_axis: Point::new(y_axis.y, -x_axis.y) / determinant,
+            y_axis: Point::new(-y_axis.x, x_axis.x) / determinant,
+            translation: Point::ZERO,
+        };
+        let inverse = Self { translation: -linear.apply_to_vector(translation), ..linear };
+        (determinant.is_normal() && inverse.translation.is_finite()).then_some(inverse)
+    }
 }
 
 impl Default for Affine {
     fn default() -> Self {
         Self::IDENTITY
+    }
+}
+
+#[cfg(feature = "glam")]
+mod glam_maps {
+    use glam::{Affine2, DAffine2};
+
+    use super::Affine;
+
+    impl From<DAffine2> for Affine {
+        fn from(DAffine2 { matrix2, translation }: DAffine2) -> Self {
+            let [x_axis, y_axis, translation] =
+                [matrix2.x_axis, matrix2.y_axis, translation].map(Into::into);
+            Self { x_axis, y_axis, translation }
+        }
+    }
+
+    impl From<Affine2> for Affine {
+        fn from(map: Affine2) -> Self {
+            map.as_daffine2().into()
+        }
     }
 }

@@ -77,6 +77,9 @@ pub enum Error {
         /// Roughly where.
         near: Point,
     },
+    /// A shatter has no sites.
+    #[error("a shatter needs at least one site")]
+    NoSites,
 }
 
 /// Passes a finite number that is zero or more.

@@ -11,3 +11,9 @@ pub enum FillRule {
     /// Those inside an odd number of rings, whichever way they run.
     EvenOdd,
 }
+
+impl FillRule {
+    pub(crate) fn contains(self, winding: i32) -> bool {
+        if self == Self::EvenOdd { winding & 1 != 0 } else { winding != 0 }
+    }
+}

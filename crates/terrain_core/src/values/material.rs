@@ -58,6 +58,8 @@ pub enum Surface {
     Cut,
     /// The outside of something added.
     Added,
+    /// Left by slicing or shattering.
+    Broken,
 }
 
 /// A set of materials.

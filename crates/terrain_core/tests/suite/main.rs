@@ -11,6 +11,8 @@ mod query_character;
 mod query_walks;
 
 mod clipping;
+mod copying;
+mod fracture;
 mod limits;
 mod materials;
 mod oracle;
@@ -24,3 +26,4 @@ mod scale;
 #[path = "../scenes/mod.rs"]
 mod scenes;
 mod tiles;
+mod wear;

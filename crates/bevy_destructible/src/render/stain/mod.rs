@@ -6,7 +6,9 @@ mod pages;
 mod request;
 #[cfg(feature = "serde")]
 mod serde_form;
+mod wash;
 
 pub(super) use apply::{apply_stains, wipe_air};
 pub use pages::Stains;
 pub use request::Stain;
+pub(super) use wash::wash_repairs;

@@ -1,5 +1,6 @@
 //! One suite of physics tests, run headless on each real engine that is enabled.
 
+mod breaking;
 mod budget;
 mod differential;
 mod engines;

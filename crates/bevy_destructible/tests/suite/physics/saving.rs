@@ -10,6 +10,7 @@ use crate::saves::{Format, load, named, save};
 on_each_engine!(
     collapse_goes_on_whenever_it_is_saved,
     frozen_pieces_stay_frozen,
+    settled_rubble_keeps_its_stains_and_stays_put_until_its_ground_is_rolled_back,
     released_files_open_whole,
 );
 
@@ -62,6 +63,41 @@ fn collapse_goes_on_whenever_it_is_saved<E: Engine>() {
             let gap = found.0.distance(wanted.0).max(found.1.distance(wanted.1));
             assert!(gap < 0.05, "{frames} {is_whole}: {found:?}, not {wanted:?}");
         }
+    }
+}
+
+fn settled_rubble_keeps_its_stains_and_stays_put_until_its_ground_is_rolled_back<E: Engine>() {
+    for (has_engine_types, format) in [(true, Format::Postcard), (false, Format::Ron)] {
+        let mut lab = saving_lab::<E>(has_engine_types);
+        let ground = lab.spawn(floor());
+        let shape = Terrain::from_brush(block(-20.0, 5.0, 20.0, 25.0)).unwrap();
+        let (fragile, color) = (Fragile::new(9000.0, 3), Color::srgb(1.0, 0.0, 0.0));
+        let pot = lab.spawn((Prop::default(), shape, Settling::after(0.2), fragile));
+        lab.world().write_message(Stain::new(Vec2::Y * 15.0, 5.0, color));
+        lab.run(50);
+        let saved = save::<With<Terrain>>(&mut lab.app, format);
+
+        let mut lab = saving_lab::<E>(has_engine_types);
+        let entities = load(&mut lab.app, &saved, format);
+        let [ground, pot] = [ground, pot].map(|it| entities[&it]);
+        let stays_settled = |lab: &mut Lab<E>| {
+            lab.run(3);
+            lab.all::<Settled>() == [pot] && lab.world().get::<E::Body>(pot).is_none()
+        };
+        assert!(stays_settled(&mut lab));
+        assert_near(lab.position(pot).y, -5.0, 0.5);
+        assert_eq!(lab.world().get::<Stains>(pot).unwrap().color_at(Vec2::Y * 15.0), color);
+        assert_eq!(lab.world().get(pot), Some(&fragile));
+
+        let filled = lab.world().get::<Terrain>(ground).unwrap().clone();
+        lab.edit(ground, Edit::carve(block(-50.0, -40.0, 50.0, 1.0)));
+        let pit = lab.world().get_mut::<Terrain>(ground).unwrap().checkpoint();
+        lab.edit(ground, Edit::paste(&filled));
+        assert!(stays_settled(&mut lab));
+        lab.world().get_mut::<Terrain>(ground).unwrap().roll_back(pit).unwrap();
+        lab.run(90);
+        assert_near(lab.position(pot).y, -45.0, 0.5);
+        assert!(stays_settled(&mut lab));
     }
 }
 

@@ -11,11 +11,12 @@ use avian2d::dynamics::solver::islands::WakeBody;
 use avian2d::dynamics::solver::joint_graph::JointGraph;
 use avian2d::parry;
 use avian2d::prelude::*;
+use bevy::ecs::entity::MapEntities;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
 use crate::physics::engine::{
-    BodyKind, BodyPart, Engine, Nudge, Velocity, change, copy, mirror, mirror_marker, put,
+    BodyKind, BodyPart, Engine, Impulse, Nudge, Velocity, change, copy, mirror, mirror_marker, put,
 };
 use crate::physics::settings::MaterialPhysics;
 use crate::physics::shapes::ColliderShape;
@@ -248,6 +249,13 @@ impl Engine for Avian {
         graph.into_iter().flat_map(|graph| graph.bodies_attached_to(body)).collect()
     }
 
+    fn rejoin(joint: &mut EntityWorldMut, from: Entity, to: Option<Entity>) {
+        rejoin::<FixedJoint>(joint, from, to);
+        rejoin::<DistanceJoint>(joint, from, to);
+        rejoin::<PrismaticJoint>(joint, from, to);
+        rejoin::<RevoluteJoint>(joint, from, to);
+    }
+
     fn nudge(world: &mut World, body: Entity, nudge: Nudge) {
         // This fails only when sleeping is turned off altogether.
         _ = WakeBody(body).apply(world);
@@ -271,6 +279,17 @@ impl Engine for Avian {
         pairs.map(|pair| [pair.collider1, pair.collider2]).collect()
     }
 
+    fn impulses(world: &mut World) -> Vec<Impulse> {
+        let Some(graph) = world.get_resource::<ContactGraph>() else { return Vec::new() };
+        let impulse = |pair: &ContactPair| {
+            // Avian counts each substep's impulse twice: when it is solved, and when it is relaxed.
+            let size = pair.total_normal_impulse_magnitude() / 2.0;
+            let point = pair.find_deepest_contact()?.point;
+            Some(Impulse { colliders: [pair.collider1, pair.collider2], size, point })
+        };
+        graph.iter_active_touching().filter_map(impulse).collect()
+    }
+
     fn report(world: &mut World, pair: [(Entity, Option<Entity>); 2], has_begun: bool) {
         let [(collider1, body1), (collider2, body2)] = pair;
         if let Some(mut colliding) = world.get_mut::<CollidingEntities>(collider1) {
@@ -282,6 +301,19 @@ impl Engine for Avian {
             None => {}
         }
         world.flush();
+    }
+}
+
+/// The joint is taken off and put back, so that Avian's graph of joints follows at once.
+fn rejoin<J: Component + MapEntities>(
+    entity: &mut EntityWorldMut,
+    from: Entity,
+    to: Option<Entity>,
+) {
+    let joint = if entity.is_despawned() { None } else { entity.take::<J>() };
+    if let Some((mut joint, to)) = joint.zip(to) {
+        MapEntities::map_entities(&mut joint, &mut (from, to));
+        put(entity, joint);
     }
 }
 

@@ -15,7 +15,7 @@ use bevy_rapier2d::rapier;
 use bevy_rapier2d::rapier::geometry::InteractionGroups;
 
 use crate::physics::engine::{
-    self, BodyKind, BodyPart, Engine, Nudge, change, copy, mirror, mirror_marker, put,
+    self, BodyKind, BodyPart, Engine, Impulse, Nudge, change, copy, mirror, mirror_marker, put,
 };
 use crate::physics::settings::MaterialPhysics;
 use crate::physics::shapes::ColliderShape;
@@ -286,6 +286,21 @@ impl Engine for Rapier {
         jointed().unwrap_or_default()
     }
 
+    fn rejoin(joint: &mut EntityWorldMut, from: Entity, to: Option<Entity>) {
+        let Some(to) = to else {
+            joint.remove::<(ImpulseJoint, MultibodyJoint)>();
+            return;
+        };
+        if let Some(mut joint) = joint.get_mut::<ImpulseJoint>().filter(|it| it.parent == from) {
+            joint.parent = to;
+        }
+        if let Some(mut joint) = joint.get_mut::<MultibodyJoint>().filter(|it| it.parent == from) {
+            joint.parent = to;
+        }
+        // Rapier reads a joint's bodies only when it makes it.
+        joint.remove::<(RapierImpulseJointHandle, RapierMultibodyJointHandle)>();
+    }
+
     fn nudge(world: &mut World, body: Entity, nudge: Nudge) {
         let link = world.get::<RapierContextEntityLink>(body).copied();
         let handle = world.get::<RapierRigidBodyHandle>(body).map(|handle| handle.0);
@@ -303,6 +318,10 @@ impl Engine for Rapier {
 
     fn touching(world: &mut World) -> Vec<[Entity; 2]> {
         world.run_system_cached(touching).unwrap_or_default()
+    }
+
+    fn impulses(world: &mut World) -> Vec<Impulse> {
+        world.run_system_cached(impulses).unwrap_or_default()
     }
 
     fn report(world: &mut World, pair: [(Entity, Option<Entity>); 2], has_begun: bool) {
@@ -351,6 +370,27 @@ fn touching(
         }));
     }
     touching
+}
+
+fn impulses(contexts: Query<(&RapierContextSimulation, &RapierContextColliders)>) -> Vec<Impulse> {
+    let mut impulses = Vec::new();
+    for (RapierContextSimulation { narrow_phase, .. }, all) in &contexts {
+        let pairs = narrow_phase.contact_pairs().filter(|pair| pair.has_any_active_contact());
+        impulses.extend(pairs.filter_map(|pair| {
+            let (manifold, contact) = pair.find_deepest_contact()?;
+            let in_collider =
+                manifold.subshape_pos1().copied().unwrap_or_default() * contact.local_p1;
+            Some(Impulse {
+                colliders: [
+                    all.collider_entity(pair.collider1)?,
+                    all.collider_entity(pair.collider2)?,
+                ],
+                size: pair.total_impulse_magnitude(),
+                point: *all.colliders.get(pair.collider1)?.position() * in_collider,
+            })
+        }));
+    }
+    impulses
 }
 
 fn body_parts(

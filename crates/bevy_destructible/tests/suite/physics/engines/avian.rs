@@ -152,6 +152,10 @@ impl super::Engine for Avian {
                 .with_local_anchor2(other.1),
         );
     }
+    fn hinge(world: &mut World, one: (Entity, Vec2), other: (Entity, Vec2)) -> Entity {
+        let joint = RevoluteJoint::new(one.0, other.0).with_local_anchor1(one.1);
+        world.spawn((joint.with_local_anchor2(other.1), JointCollisionDisabled)).id()
+    }
     fn interpolate(_: &mut App) {}
     fn interpolated() -> impl Bundle {
         TransformInterpolation

@@ -61,6 +61,8 @@ pub trait Engine: 'static {
     fn listening() -> impl Bundle;
     /// Joins a point of one body to a point of another.
     fn pin(world: &mut World, one: (Entity, Vec2), other: (Entity, Vec2));
+    /// The same, on an entity of its own.
+    fn hinge(world: &mut World, one: (Entity, Vec2), other: (Entity, Vec2)) -> Entity;
     /// Draws bodies between steps if they have `interpolated`.
     fn interpolate(app: &mut App);
     fn interpolated() -> impl Bundle;

@@ -136,6 +136,12 @@ impl super::Engine for Rapier {
         let joint = RevoluteJointBuilder::new().local_anchor1(one.1).local_anchor2(other.1);
         world.entity_mut(other.0).insert(ImpulseJoint::new(one.0, joint));
     }
+    fn hinge(world: &mut World, one: (Entity, Vec2), other: (Entity, Vec2)) -> Entity {
+        let mut joint =
+            RevoluteJointBuilder::new().local_anchor1(one.1).local_anchor2(other.1).build();
+        joint.set_contacts_enabled(false);
+        world.spawn((ImpulseJoint::new(one.0, joint), ChildOf(other.0))).id()
+    }
     fn interpolate(app: &mut App) {
         let dt = crate::physics::STEP;
         app.insert_resource(TimestepMode::Interpolated { dt, time_scale: 1.0, substeps: 1 });

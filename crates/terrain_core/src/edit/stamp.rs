@@ -1,0 +1,13 @@
+//! A terrain's shape as a brush holds it.
+
+use crate::values::{MaterialId, Point, Surface};
+
+/// A ring with one material on its left. Rings are closed whatever their points, so even a damaged
+/// stamp is a shape.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct StampRing {
+    pub material: MaterialId,
+    /// Each with the surface of the edge that leaves it.
+    pub points: Vec<(Point, Surface)>,
+}
