@@ -1,4 +1,4 @@
-//! Loads a PNG or SVG level through the plugin, with no window, and prints one line of JSON.
+//! Loads an image, an SVG file or a Tiled map through the plugin, with no window, and prints one line of JSON.
 //!
 //! `cargo run --example level_info -- FILE`
 
@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use bevy::asset::AssetPath;
+use bevy::asset::{AssetPath, UnapprovedPathMode};
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 use clap::Parser;
 
-/// Prints the area, pieces and vertices of a PNG or SVG level as JSON.
+/// Prints the area, pieces and vertices of a level as JSON.
 #[derive(Parser)]
 struct Arguments {
     /// The level. A `.meta` file beside it gives its settings.
@@ -37,18 +37,18 @@ fn main() -> ExitCode {
 }
 
 fn load(file: &Path) -> Result<Terrain, Box<dyn std::error::Error>> {
-    // The asset server reads from one folder, so the file's folder becomes that one.
     let file = file.canonicalize().map_err(|cause| format!("{}: {cause}", file.display()))?;
-    let (Some(folder), Some(name), true) = (file.parent(), file.file_name(), file.is_file()) else {
+    if !file.is_file() {
         return Err(format!("{}: not a file", file.display()).into());
-    };
+    }
     let mut app = App::new();
     app.add_plugins((
         MinimalPlugins,
         // A failure is printed by `main`, so the asset server need not log it too.
         LogPlugin { filter: "bevy_asset=off".into(), level: bevy::log::Level::WARN, ..default() },
         AssetPlugin {
-            file_path: folder.to_string_lossy().into(),
+            // The file, and a map's tilesets, may be anywhere.
+            unapproved_path_mode: UnapprovedPathMode::Allow,
             watch_for_changes_override: Some(false),
             ..default()
         },
@@ -56,7 +56,7 @@ fn load(file: &Path) -> Result<Terrain, Box<dyn std::error::Error>> {
     ));
     app.finish();
 
-    let level = app.world().resource::<AssetServer>().load(AssetPath::from_path_buf(name.into()));
+    let level = app.world().resource::<AssetServer>().load(AssetPath::from_path_buf(file));
     let entity = app.world_mut().spawn(TerrainLevel(level)).id();
     loop {
         app.update();

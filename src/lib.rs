@@ -49,6 +49,10 @@ mod queries {}
 mod saving {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/tile-maps.md")]
+mod tile_maps {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/worms.md")]
 mod worms {}
 

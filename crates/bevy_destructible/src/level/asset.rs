@@ -9,6 +9,8 @@ use terrain_core::{LevelSettings, LevelWarning, MaterialId};
 
 use super::decode::{Format, Rgba};
 use super::error::LevelLoadError;
+use super::files::Files;
+use super::mosaic::Mosaic;
 use super::settings::{LevelLoaderSettings, SavedSettings};
 use crate::terrain::Terrain;
 
@@ -45,7 +47,7 @@ pub struct Level {
 }
 
 impl Level {
-    /// Reads a PNG or SVG file, and the mask that `settings` names, from anywhere on disk.
+    /// Reads an image, a drawing or a Tiled map from anywhere on disk, with its mask or its tilesets.
     ///
     /// # Errors
     /// As [`from_bytes`](Self::from_bytes), or if a file cannot be read. The error names the file.
@@ -60,12 +62,24 @@ impl Level {
             let bytes = read(path)?;
             let mask =
                 mask_path.as_deref().map(read).transpose().map_err(LevelLoadError::in_mask)?;
-            Self::read(&bytes, mask.as_deref(), &settings.level, settings.look)
+            let mut files = Files::default();
+            loop {
+                let level =
+                    Self::read(&bytes, mask.as_deref(), &mut files, &settings.level, settings.look);
+                let wanted = files.take_wanted();
+                if wanted.is_empty() {
+                    return level;
+                }
+                for name in wanted {
+                    let bytes = read(&path.with_file_name("").join(&name));
+                    files.insert(name, bytes);
+                }
+            }
         };
         load().map_err(|error| error.naming_mask(mask_path.as_ref()).in_file(path))
     }
 
-    /// Reads the bytes of a PNG file with those of its mask, or the bytes of an SVG file.
+    /// Reads the bytes of an image file with those of its mask, or the bytes of an SVG file.
     ///
     /// # Errors
     /// If a file is empty, corrupt, of another format or past a limit, if the mask is of another
@@ -75,7 +89,7 @@ impl Level {
         mask: Option<&[u8]>,
         settings: &LevelSettings,
     ) -> Result<Self, LevelLoadError> {
-        Self::read(bytes, mask, settings, true)
+        Self::read(bytes, mask, &mut Files::default(), settings, true)
     }
 
     /// Traces an image of any uncompressed format. Of an array, the first layer is used.
@@ -91,16 +105,50 @@ impl Level {
         Self::trace(Rgba::from_image(image)?, mask, settings, true)
     }
 
+    /// Makes a square-edged level of a grid of materials, which is `columns` wide and has its top
+    /// row first. Each cell is `cell_size` pixels.
+    ///
+    /// The `tileset` is cut into tiles of that size, and material 1 is drawn with the first, 2 with
+    /// the one to its right, and so on, row by row. Materials past the last keep their usual look.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_destructible::prelude::*;
+    /// let cells = [0, 0, 4, 1, 1, 1].map(MaterialId);
+    /// let level = Level::from_grid(3, &cells, UVec2::splat(16), None, &default())?;
+    /// assert_eq!(level.terrain.area_of(MaterialId(4)), 256.0);
+    /// # Ok::<(), bevy_destructible::LevelLoadError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the cells do not fill whole rows or are past the limits of an image, or the tileset cannot
+    /// be read or is smaller than a cell.
+    pub fn from_grid(
+        columns: usize,
+        cells: &[MaterialId],
+        cell_size: UVec2,
+        tileset: Option<&Image>,
+        settings: &LevelSettings,
+    ) -> Result<Self, LevelLoadError> {
+        let level = terrain_core::Level::from_grid(columns, cells, cell_size.into(), settings)?;
+        let draw =
+            |tileset| Mosaic::of_grid(columns, cells, cell_size, &Rgba::from_image(tileset)?);
+        Ok(Self::new(level, tileset.map(draw).transpose()?, settings, true))
+    }
+
+    /// If it fails and `files` wants some, it is to be called again with those.
+    #[cfg_attr(not(feature = "tiled"), expect(unused_variables, reason = "only maps name files"))]
     pub(super) fn read(
         bytes: &[u8],
         mask: Option<&[u8]>,
+        files: &mut Files,
         settings: &LevelSettings,
         look: bool,
     ) -> Result<Self, LevelLoadError> {
         match Format::of(bytes)? {
-            Format::Png => {
-                let mask = mask.map(Rgba::from_png).transpose().map_err(LevelLoadError::in_mask)?;
-                Self::trace(Rgba::from_png(bytes)?, mask, settings, look)
+            Format::Png | Format::Other(_) => {
+                let mask = mask.map(Rgba::decode).transpose().map_err(LevelLoadError::in_mask)?;
+                Self::trace(Rgba::decode(bytes)?, mask, settings, look)
             }
             Format::Svg if mask.is_some() => Err(LevelLoadError::MaskOnDrawing),
             #[cfg(feature = "svg")]
@@ -111,17 +159,33 @@ impl Level {
             Format::Svg => {
                 Err(LevelLoadError::Format("an SVG drawing, which needs the `svg` feature"))
             }
+            Format::Tmx if mask.is_some() => Err(LevelLoadError::Format(
+                "a Tiled map, which cannot have a mask; set `material_property` instead",
+            )),
+            #[cfg(feature = "tiled")]
+            Format::Tmx => {
+                let has_look = look && cfg!(feature = "render");
+                let (level, picture) = super::tmx::read(bytes, files, settings, has_look)?;
+                Ok(Self::new(level, picture, settings, look))
+            }
+            #[cfg(not(feature = "tiled"))]
+            Format::Tmx => {
+                Err(LevelLoadError::Format("a Tiled map, which needs the `tiled` feature"))
+            }
         }
     }
 
     fn trace(
-        image: Rgba,
+        mut image: Rgba,
         mask: Option<Rgba>,
         settings: &LevelSettings,
         look: bool,
     ) -> Result<Self, LevelLoadError> {
         let mask = mask.as_ref().map(Rgba::pixels).transpose()?;
         let level = terrain_core::Level::from_pixels(image.pixels()?, mask, settings)?;
+        if look && cfg!(feature = "render") {
+            settings.solid.pad_picture(image.size.x, &mut image.bytes);
+        }
         Ok(Self::new(level, Some(image), settings, look))
     }
 

@@ -1,7 +1,8 @@
-//! PNG files and Bevy images as 8-bit RGBA.
+//! Image files and Bevy images as 8-bit RGBA.
 
 use std::io::Cursor;
 
+use bevy::image::{ImageFormat, ImageType};
 use bevy::prelude::*;
 use terrain_core::{LevelError, Pixels};
 
@@ -11,8 +12,29 @@ use super::LevelLoadError;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Format {
     Png,
+    /// An image for Bevy to decode.
+    Other(&'static Codec),
     Svg,
+    Tmx,
 }
+
+#[derive(PartialEq)]
+pub(super) struct Codec {
+    name: &'static str,
+    /// What the file is, if Bevy lacks the feature.
+    refusal: &'static str,
+}
+
+const JPEG: Codec = Codec {
+    name: "JPEG",
+    refusal: "a JPEG image; turn on Bevy's `jpeg` feature, or save it as PNG",
+};
+const BMP: Codec =
+    Codec { name: "BMP", refusal: "a BMP image; turn on Bevy's `bmp` feature, or save it as PNG" };
+const WEBP: Codec = Codec {
+    name: "WebP",
+    refusal: "a WebP image; turn on Bevy's `webp` feature, or save it as PNG",
+};
 
 impl Format {
     pub fn of(bytes: &[u8]) -> Result<Self, LevelLoadError> {
@@ -20,13 +42,36 @@ impl Format {
         match (bytes, text) {
             ([], _) => Err(LevelLoadError::EmptyFile),
             ([0x89, b'P', b'N', b'G', ..], _) => Ok(Self::Png),
-            // UTF-16, compressed and plain.
-            ([0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0x1f, 0x8b, ..], _) | (_, [b'<', ..]) => {
-                Ok(Self::Svg)
+            ([0xff, 0xd8, ..], _) => Ok(Self::Other(&JPEG)),
+            ([b'B', b'M', ..], _) => Ok(Self::Other(&BMP)),
+            ([b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..], _) => {
+                Ok(Self::Other(&WEBP))
             }
-            ([0xff, 0xd8, ..], _) => Err(LevelLoadError::Format("a JPEG image; save it as PNG")),
+            ([0x1f, 0x8b, ..], _) => Ok(Self::Svg),
+            ([0xff, 0xfe, ..] | [0xfe, 0xff, ..], _) | (_, [b'<', ..]) => Self::of_xml(bytes),
+            ([b'G', b'I', b'F', b'8', ..], _) => {
+                Err(LevelLoadError::Format("a GIF image; save it as PNG"))
+            }
+            (_, [b'{', ..]) => {
+                Err(LevelLoadError::Format("JSON; if it is a Tiled map, save it as TMX"))
+            }
             _ => Err(LevelLoadError::Format("neither a PNG image nor an SVG drawing")),
         }
+    }
+
+    fn of_xml(bytes: &[u8]) -> Result<Self, LevelLoadError> {
+        // Without its zeros, a tag reads the same in UTF-16.
+        let start: Vec<u8> =
+            bytes.iter().copied().filter(|&byte| byte != 0).take(1 << 16).collect();
+        let format = start.split(|&byte| byte == b'<').find_map(|tag| {
+            match tag.split(|byte| !byte.is_ascii_alphabetic()).next()? {
+                b"svg" => Some(Ok(Self::Svg)),
+                b"map" => Some(Ok(Self::Tmx)),
+                b"tileset" => Some(Err(LevelLoadError::Format("a Tiled tileset, not a map"))),
+                _ => None,
+            }
+        });
+        format.unwrap_or(Ok(Self::Svg))
     }
 }
 
@@ -37,7 +82,7 @@ pub(super) struct Rgba {
 }
 
 impl Rgba {
-    fn zeroed(size: UVec2) -> Result<Self, LevelLoadError> {
+    pub fn zeroed(size: UVec2) -> Result<Self, LevelLoadError> {
         let count = Pixels::byte_count(size.x, size.y)?;
         // `vec!` aborts if there is no room, but it touches no memory that a file cut short
         // will not fill. So ask first.
@@ -51,11 +96,38 @@ impl Rgba {
         Pixels::new(self.size.x, self.size.y, &self.bytes)
     }
 
-    /// Bevy's own decoder is not used: it needs a feature of Bevy, and stops short of our limit.
-    pub fn from_png(bytes: &[u8]) -> Result<Self, LevelLoadError> {
-        if Format::of(bytes)? != Format::Png {
-            return Err(LevelLoadError::Format("not a PNG image"));
+    pub fn decode(bytes: &[u8]) -> Result<Self, LevelLoadError> {
+        match Format::of(bytes)? {
+            Format::Png => Self::from_png(bytes),
+            Format::Other(codec) => Self::through_bevy(bytes, codec),
+            Format::Svg | Format::Tmx => Err(LevelLoadError::Format("not a PNG image")),
         }
+    }
+
+    fn through_bevy(bytes: &[u8], codec: &Codec) -> Result<Self, LevelLoadError> {
+        let format =
+            ImageFormat::from_extension(codec.name).ok_or(LevelLoadError::Format(codec.refusal))?;
+        let corrupt = |cause: String| LevelLoadError::Decoding { format: codec.name, cause };
+        // Bevy would allocate whatever the header asks for. A BMP file's height may be negative.
+        let size = imagesize::blob_size(bytes).map_err(|cause| corrupt(cause.to_string()))?;
+        let [width, height] = [size.width, size.height].map(|side| (side as i32).unsigned_abs());
+        // The oldest kind of BMP file has half as many bits for each.
+        let is_old = *codec == BMP && bytes.get(14) == Some(&12);
+        let [width, height] = if is_old { [width & 0xffff, width >> 16] } else { [width, height] };
+        Pixels::byte_count(width, height)?;
+        let image = Image::from_buffer(
+            bytes,
+            ImageType::Format(format),
+            default(),
+            true,
+            default(),
+            default(),
+        );
+        Self::from_image(&image.map_err(|cause| corrupt(cause.to_string()))?)
+    }
+
+    /// Bevy's own decoder is not used: it needs a feature of Bevy, and stops short of our limit.
+    fn from_png(bytes: &[u8]) -> Result<Self, LevelLoadError> {
         let corrupt = |error: png::DecodingError| LevelLoadError::Png(error.to_string());
         let mut decoder = png::Decoder::new(Cursor::new(bytes));
         decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);

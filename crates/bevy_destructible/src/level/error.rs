@@ -20,7 +20,7 @@ pub enum LevelLoadError {
     /// The file has no bytes.
     #[error("the file is empty")]
     EmptyFile,
-    /// The file is of another format, or is an SVG file without the `svg` feature.
+    /// The file is of another format, or of one whose feature is off.
     #[error("the file is {0}")]
     Format(&'static str),
     /// The PNG file is damaged.
@@ -52,6 +52,20 @@ pub enum LevelLoadError {
     /// The settings in a saved world are damaged, or are those of a later release.
     #[error("the settings that were saved with it cannot be read: {0}")]
     SavedSettings(String),
+    /// The JPEG, BMP or WebP file is damaged, or is of a kind that Bevy does not read.
+    #[error("the {format} file cannot be decoded: {cause}")]
+    Decoding {
+        /// The file's format.
+        format: &'static str,
+        /// What the decoder said.
+        cause: String,
+    },
+    /// The file is not a usable map of the Tiled editor.
+    #[error("not a usable Tiled file: {0}")]
+    Map(String),
+    /// The fault is in a tileset or its image.
+    #[error("in its tileset: {0}")]
+    Tileset(Box<Self>),
 }
 
 impl LevelLoadError {

@@ -4,15 +4,17 @@ use bevy::asset::io::Reader;
 use bevy::asset::meta::{AssetAction, AssetMeta};
 use bevy::asset::{AssetLoader, AssetPath, LoadContext};
 use bevy::prelude::*;
+use bevy::tasks::ConditionalSendFuture;
 
 use super::asset::Level;
 use super::error::LevelLoadError;
+use super::files::Files;
 use super::settings::{LevelLoaderSettings, SavedSettings};
 
-/// Loads a [`Level`] from a PNG file or, with the `svg` feature, an SVG file.
+/// Loads a [`Level`] from an image file or, with their features, an SVG file or a Tiled map.
 ///
 /// It is chosen by asking for a `Handle<Level>`, so PNG files still load as images everywhere else.
-/// It claims only the extension of SVG files, for loading folders and for the asset processor.
+/// It claims only the extensions of drawings and maps, for loading folders and for the asset processor.
 #[derive(Clone, Copy, Debug, Default, TypePath)]
 #[type_path = "bevy_destructible"]
 #[non_exhaustive]
@@ -57,40 +59,85 @@ impl AssetLoader for LevelLoader {
     ) -> Result<Level, LevelLoadError> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await.map_err(LevelLoadError::unreadable)?;
-        let mask = match mask_path(context.path(), settings) {
-            // Reading through the context reloads the level when the mask changes.
-            Some(path) => {
-                Some(context.read_asset_bytes(path).await.map_err(LevelLoadError::unreadable))
-            }
-            None => None,
-        };
-        from_asset(context.path(), &bytes, mask, settings)
+        let path = context.path().clone();
+        from_asset(&path, &bytes, context, settings).await
     }
 
     fn extensions(&self) -> &[&str] {
-        if cfg!(feature = "svg") { &["svg", "SVG"] } else { &[] }
+        &[
+            #[cfg(feature = "svg")]
+            "svg",
+            #[cfg(feature = "svg")]
+            "SVG",
+            #[cfg(feature = "svg")]
+            "svgz",
+            #[cfg(feature = "tiled")]
+            "tmx",
+        ]
     }
 }
 
-pub(super) fn mask_path(
-    level: &AssetPath,
-    settings: &LevelLoaderSettings,
-) -> Option<AssetPath<'static>> {
-    Some(level.resolve_embed(&AssetPath::from_path(settings.mask.as_ref()?.as_ref())))
+/// Reads the other files of a level.
+pub(super) trait Fetch {
+    /// Whether the settings can be trusted with a mask outside the asset folder.
+    const TRUSTS_SETTINGS: bool;
+
+    fn fetch(
+        &mut self,
+        path: AssetPath<'static>,
+    ) -> impl ConditionalSendFuture<Output = Result<Vec<u8>, LevelLoadError>>;
 }
 
-/// The level in the bytes of an asset and of its mask.
-pub(super) fn from_asset(
+/// Reading through the context reloads the level when any of its files changes.
+impl Fetch for LoadContext<'_> {
+    const TRUSTS_SETTINGS: bool = true;
+
+    async fn fetch(&mut self, path: AssetPath<'static>) -> Result<Vec<u8>, LevelLoadError> {
+        self.read_asset_bytes(path).await.map_err(LevelLoadError::unreadable)
+    }
+}
+
+/// The level in the bytes of an asset, and in its mask or its tilesets.
+pub(super) async fn from_asset<F: Fetch>(
     path: &AssetPath<'static>,
     bytes: &[u8],
-    mask: Option<Result<Vec<u8>, LevelLoadError>>,
+    source: &mut F,
     settings: &LevelLoaderSettings,
 ) -> Result<Level, LevelLoadError> {
-    let level = (mask.transpose().map_err(LevelLoadError::in_mask))
-        .and_then(|mask| Level::read(bytes, mask.as_deref(), &settings.level, settings.look))
-        .map_err(|error| error.naming_mask(settings.mask.as_ref()))?;
+    let named = |error: LevelLoadError| error.naming_mask(settings.mask.as_ref());
+    let mut mask = None;
+    if let Some(name) = &settings.mask {
+        let bytes = beside(path, name, F::TRUSTS_SETTINGS, source).await;
+        mask = Some(bytes.map_err(|error| named(error.in_mask()))?);
+    }
+    let mut files = Files::default();
+    let level = loop {
+        let level = Level::read(bytes, mask.as_deref(), &mut files, &settings.level, settings.look);
+        let wanted = files.take_wanted();
+        if wanted.is_empty() {
+            break level.map_err(named)?;
+        }
+        for name in wanted {
+            let bytes = beside(path, &name, false, source).await;
+            files.insert(name, bytes);
+        }
+    };
     for warning in &level.warnings {
         warn!("{path}: {warning}");
     }
     Ok(Level { file: Some((path.clone(), SavedSettings::new(settings))), ..level })
+}
+
+/// The file with this path from the level's folder.
+async fn beside(
+    level: &AssetPath<'static>,
+    name: &str,
+    may_leave: bool,
+    source: &mut impl Fetch,
+) -> Result<Vec<u8>, LevelLoadError> {
+    let path = level.resolve_embed(&AssetPath::from_path(name.as_ref()));
+    if path.is_unapproved() && !level.is_unapproved() && !may_leave {
+        return Err(LevelLoadError::unreadable("it is outside the asset folder"));
+    }
+    source.fetch(path).await
 }

@@ -4,9 +4,11 @@ mod asset;
 mod component;
 mod decode;
 mod error;
+mod files;
 mod loader;
 #[cfg(feature = "render")]
 mod look;
+mod mosaic;
 #[cfg(feature = "render")]
 mod picture;
 mod progress;
@@ -15,6 +17,8 @@ mod saved_picture;
 mod settings;
 mod sources;
 mod spawn;
+#[cfg(feature = "tiled")]
+mod tmx;
 
 pub use asset::Level;
 use bevy::asset::AssetEventSystems;

@@ -6,8 +6,9 @@ use terrain_core::LevelSettings;
 use wgpu_types::{Extent3d, TextureDimension, TextureFormat};
 
 use super::decode::Rgba;
+use crate::render::Picture;
 
-/// Marks the images that are levels' pictures.
+/// Marks the images that are levels' pictures, unless they are translucent.
 const LABEL: &str = "level picture";
 /// The longest side of a texture that desktop GPUs take.
 const MAX_TEXTURE_SIDE: u32 = 16_384;
@@ -29,11 +30,9 @@ impl std::fmt::Debug for Appearance {
 
 impl Appearance {
     pub fn new(picture: Option<Rgba>, settings: &LevelSettings, enabled: bool) -> Self {
-        let pixels =
-            picture.filter(|picture| enabled && !picture.bytes.is_empty()).map(|mut picture| {
-                settings.solid.pad_picture(picture.size.x, &mut picture.bytes);
-                shrink(picture, MAX_TEXTURE_SIDE)
-            });
+        let pixels = picture
+            .filter(|picture| enabled && !picture.bytes.is_empty())
+            .map(|picture| shrink(picture, MAX_TEXTURE_SIDE));
         Self { pixels, image: None, enabled, scale: settings.scale as f32 }
     }
 
@@ -48,9 +47,12 @@ impl Appearance {
 
 fn image_of(Rgba { size, bytes }: Rgba) -> Image {
     let size = Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 };
+    let is_between = |pixel: &[u8; 4]| (1..u8::MAX).contains(&pixel[3]);
+    let is_translucent = bytes.as_chunks().0.iter().any(is_between);
     let mut image =
         Image::new(size, TextureDimension::D2, bytes, TextureFormat::Rgba8UnormSrgb, default());
-    image.texture_descriptor.label = Some(LABEL);
+    image.texture_descriptor.label =
+        Some(if is_translucent { Picture::TRANSLUCENT } else { LABEL });
     image
 }
 
@@ -65,7 +67,7 @@ pub(super) fn fit_pictures(
     for event in events.read() {
         if let AssetEvent::Added { id } = event
             && let Some(image) = images.get_mut_untracked(*id)
-            && image.texture_descriptor.label == Some(LABEL)
+            && matches!(image.texture_descriptor.label, Some(LABEL | Picture::TRANSLUCENT))
             && image.size().max_element() > limit
             && let Some(bytes) = image.data.take()
         {

@@ -11,7 +11,7 @@ use terrain_core::LevelSettings;
 pub struct LevelLoaderSettings {
     /// What is solid, the scale, the anchor and the materials.
     pub level: LevelSettings,
-    /// A PNG file of the level's size whose colours give the materials, by its path from the
+    /// An image file of the level's size whose colours give the materials, by its path from the
     /// level's folder.
     pub mask: Option<String>,
     /// Whether the picture, or the fill colours, are drawn on the terrain. The default is `true`.

@@ -21,7 +21,7 @@ use bevy::tasks::{IoTaskPool, Task};
 use super::asset::Level;
 use super::component::TerrainLevel;
 use super::error::LevelLoadError;
-use super::loader::{LevelLoader, from_asset, mask_path, settings_of, settings_over};
+use super::loader::{Fetch, LevelLoader, from_asset, settings_of, settings_over};
 use super::progress::Progress;
 use super::settings::SavedSettings;
 
@@ -196,13 +196,14 @@ async fn read(
         .map_err(|error| LevelLoadError::SavedSettings(error.to_string()))?
         .unwrap_or_default();
     let bytes = read_bytes(server, path).await?;
-    let mask = match mask_path(path, &settings) {
-        // The settings may come from anyone's saved game.
-        Some(mask) if mask.is_unapproved() && !path.is_unapproved() => {
-            Some(Err(LevelLoadError::unreadable("it is outside the asset folder")))
-        }
-        Some(mask) => Some(read_bytes(server, &mask).await),
-        None => None,
-    };
-    from_asset(path, &bytes, mask, &settings)
+    from_asset(path, &bytes, &mut server.clone(), &settings).await
+}
+
+impl Fetch for AssetServer {
+    // The settings may come from anyone's saved game.
+    const TRUSTS_SETTINGS: bool = false;
+
+    async fn fetch(&mut self, path: AssetPath<'static>) -> Result<Vec<u8>, LevelLoadError> {
+        read_bytes(self, &path).await
+    }
 }

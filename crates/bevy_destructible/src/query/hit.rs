@@ -26,7 +26,7 @@ pub struct TerrainHit {
     /// Whether the query started inside solid.
     pub inside: bool,
     /// Where the query saw the terrain.
-    placement: Placement,
+    pub(super) placement: Placement,
 }
 
 impl TerrainHit {

@@ -10,7 +10,9 @@ use bevy::prelude::*;
 use terrain_core::{Bounds, Character, MaterialId, Point, TerrainGroup};
 
 pub use hit::{TerrainHit, TerrainMovement};
-use nearby::Nearby;
+use nearby::{Members, Nearby};
+
+use crate::broad_phase::Placed;
 
 /// Asks all terrains that match the filter `F`, in world space, and names the entity that it finds.
 ///
@@ -53,7 +55,41 @@ impl<F: QueryFilter> std::fmt::Debug for TerrainQuery<'_, '_, F> {
     }
 }
 
-impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
+impl<'s, F: QueryFilter> TerrainQuery<'_, 's, F> {
+    /// The same terrains with these materials taken for air, for any query.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_destructible::prelude::*;
+    /// const GLASS: MaterialId = MaterialId(7);
+    ///
+    /// fn can_see(terrain: &TerrainQuery, eye: Vec2, target: Vec2) -> bool {
+    ///     terrain.skipping([GLASS]).ray_cast(eye, target - eye, eye.distance(target)).is_none()
+    /// }
+    /// ```
+    pub fn skipping(
+        &self,
+        materials: impl IntoIterator<Item = MaterialId>,
+    ) -> TerrainQuery<'_, 's, F> {
+        TerrainQuery { nearby: self.nearby.skipping(materials) }
+    }
+
+    /// The outline of all that can be seen from `eye`, within the square that reaches `range` each
+    /// way. It runs counter-clockwise, and is empty if the eye is in solid.
+    pub fn visible_from(&self, eye: Vec2, range: f32) -> Vec<Vec2> {
+        let around = Bounds::new(eye, eye).grown(range.into());
+        let group = self.nearby.find(|bounds| bounds.overlaps(around)).group();
+        group.visible_from(eye, range.into()).into_iter().map(Vec2::from).collect()
+    }
+
+    /// Fills `picture` with the material at the centre of each of its pixels. It is `columns` wide,
+    /// has its top row first and is stretched over `region`.
+    pub fn materials_in(&self, region: Rect, columns: usize, picture: &mut [MaterialId]) {
+        let region = Bounds { min: region.min.into(), max: region.max.into() };
+        let group = self.nearby.find(|bounds| bounds.overlaps(region)).group();
+        group.materials_in(region, columns, picture);
+    }
+
     /// A terrain that is solid at a point, and its material there.
     pub fn solid_at(&self, point: Vec2) -> Option<(Entity, MaterialId)> {
         let members = self.nearby.find(|bounds| bounds.contains(point));
@@ -67,7 +103,8 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
 
     /// The area of a material in all terrains together.
     pub fn area_of(&self, material: MaterialId) -> f32 {
-        let all = self.nearby.find(|_| true).0.into_iter();
+        let Members(all, skipped) = self.nearby.find(|_| true);
+        let all = all.into_iter().filter(|_| !skipped.contains(&material));
         all.fold(0.0, |sum, (it, terrain)| {
             sum + terrain.area_of(material) * it.placement.area_scale()
         }) as f32
@@ -133,10 +170,9 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
     }
 
     fn first(&self, around: Bounds, test: impl Fn(&TerrainGroup) -> bool) -> Option<Entity> {
-        let mut members = self.nearby.find(|bounds| bounds.overlaps(around)).0.into_iter();
-        let passing = members.find(|(it, terrain)| {
-            test(&TerrainGroup::new([(&terrain.0, it.placement.affine_to_world())]))
-        });
+        let Members(all, skipped) = self.nearby.find(|bounds| bounds.overlaps(around));
+        let passing =
+            all.into_iter().find(|&it| test(&Members([it].into_iter().collect(), skipped).group()));
         passing.map(|(placed, _)| placed.entity)
     }
 
@@ -152,7 +188,7 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
     /// Centres within `region`, in columns `spacing` apart, at which the character can stand.
     pub fn standing_places(&self, character: &Character, region: Rect, spacing: f32) -> Vec<Vec2> {
         let region = Bounds { min: region.min.into(), max: region.max.into() };
-        let around = region.grown(FEELS * character.radius);
+        let around = region.grown(feels(character));
         let group = self.nearby.find(|bounds| bounds.overlaps(around)).group();
         group
             .standing_places(character, region, spacing.into())
@@ -161,7 +197,7 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
             .collect()
     }
 
-    /// Moves a round character by `motion`, gravity included, and never leaves it in solid.
+    /// Moves a character by `motion`, gravity included, and never leaves it in solid.
     pub fn move_and_slide(
         &self,
         character: &Character,
@@ -169,7 +205,7 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
         motion: Vec2,
     ) -> TerrainMovement {
         let length = if motion.is_finite() { motion.as_dvec2().length() } else { 0.0 };
-        let around_path = 2.0 * length + FEELS * character.radius;
+        let around_path = 2.0 * length + feels(character);
         self.nearby.ask(position, 2.0 * around_path, |members| {
             let group = members.group();
             let movement = group.move_and_slide(character, position, motion);
@@ -182,7 +218,28 @@ impl<F: QueryFilter> TerrainQuery<'_, '_, F> {
             (TerrainMovement::new(movement, members), needed)
         })
     }
+
+    /// Where a character is carried by the terrain that `ground` was found on, as that has moved
+    /// since. Call it ahead of [`move_and_slide`](Self::move_and_slide), with the last move's ground.
+    ///
+    /// The character follows in any direction and through any turn, and slides along the other
+    /// terrains on its way. If the terrain is gone, it stays where it is.
+    pub fn ride(&self, character: &Character, position: Vec2, ground: TerrainHit) -> Vec2 {
+        let has_moved = |it: &(Placed, _)| it.0.placement != ground.placement;
+        let Some(ridden) = self.nearby.get(ground.terrain).filter(has_moved) else {
+            return position;
+        };
+        let carried = ridden.0.placement.point_to_world(ground.placement.point_to_local(position));
+        let reach = (carried - position.into()).length() + feels(character) + character.height;
+        let around = Bounds::new(position, position).grown(reach);
+        let mut members = self.nearby.find(|bounds| bounds.overlaps(around));
+        members.0.retain(|it| it.0.entity != ground.terrain);
+        members.0.insert(0, ridden);
+        members.group().ride(character, position, 0, ground.placement.affine_to_world()).into()
+    }
 }
 
-/// How many radii around itself a character looks, for steps and for the ground.
-const FEELS: f64 = 8.0;
+/// How far around its centre a character looks, for steps and for the ground.
+fn feels(character: &Character) -> f64 {
+    8.0 * character.radius + character.height / 2.0
+}

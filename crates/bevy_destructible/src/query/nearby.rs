@@ -1,6 +1,6 @@
 //! Gathers the terrains that can matter to one question.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bevy::ecs::change_detection::Tick;
 use bevy::ecs::query::{FilteredAccessSet, QueryFilter};
@@ -10,19 +10,20 @@ use bevy::ecs::system::{
 use bevy::ecs::world::unsafe_world_cell::UnsafeWorldCell;
 use bevy::prelude::*;
 use smallvec::SmallVec;
-use terrain_core::{Bounds, Point, TerrainGroup};
+use terrain_core::{Bounds, MaterialId, Point, TerrainGroup};
 
 use crate::broad_phase::{BroadPhase, Placed};
 use crate::terrain::Terrain;
 
-/// Terrains in order.
-pub(super) struct Members<'a>(pub SmallVec<[(Placed, &'a Terrain); 4]>);
+/// Terrains in order, and the materials that are taken for air.
+pub(super) struct Members<'a>(pub SmallVec<[(Placed, &'a Terrain); 4]>, pub &'a [MaterialId]);
 
 impl<'a> Members<'a> {
     pub fn group(&self) -> TerrainGroup<'a> {
         TerrainGroup::new(
             self.0.iter().map(|&(it, terrain)| (&terrain.0, it.placement.affine_to_world())),
         )
+        .skipping(self.1.iter().copied())
     }
 }
 
@@ -31,13 +32,26 @@ pub(super) struct Nearby<'w, 's, F: QueryFilter + 'static> {
     terrains: Query<'w, 's, (Entity, Ref<'static, Terrain>), F>,
     phase: Option<Res<'w, BroadPhase>>,
     tick: SystemChangeTick,
-    edited: Edited,
+    own: Own,
 }
 
-impl<F: QueryFilter> Nearby<'_, '_, F> {
+impl<'s, F: QueryFilter> Nearby<'_, 's, F> {
+    pub fn skipping(&self, materials: impl IntoIterator<Item = MaterialId>) -> Nearby<'_, 's, F> {
+        // The copies share one search for edited terrains.
+        self.phase.iter().for_each(|phase| _ = self.edited(phase));
+        let mut own = self.own.clone();
+        own.skipped.extend(materials);
+        let phase = self.phase.as_ref().map(Res::clone);
+        Nearby { terrains: self.terrains.as_readonly(), phase, tick: self.tick, own }
+    }
+
+    pub fn get(&self, entity: Entity) -> Option<(Placed, &Terrain)> {
+        Some((self.phase.as_ref()?.get(entity)?, self.terrains.get(entity).ok()?.1.into_inner()))
+    }
+
     /// The terrains whose boxes pass `meets`. It must pass any box around one that it does.
     pub fn find(&self, meets: impl Fn(Bounds) -> bool) -> Members<'_> {
-        let Some(phase) = &self.phase else { return Members(default()) };
+        let Some(phase) = &self.phase else { return Members(default(), &[]) };
         let mut found = phase.find(&meets);
         let edited = self.edited(phase);
         if !edited.is_empty() {
@@ -46,7 +60,7 @@ impl<F: QueryFilter> Nearby<'_, '_, F> {
             found.sort_unstable_by_key(Placed::order);
         }
         let member = |it: Placed| Some((it, self.terrains.get(it.entity).ok()?.1.into_inner()));
-        Members(found.into_iter().filter_map(member).collect())
+        Members(found.into_iter().filter_map(member).collect(), &self.own.skipped)
     }
 
     /// Asks the terrains within `reach` of `center`, and then those further off, until that covers
@@ -96,25 +110,29 @@ impl<F: QueryFilter> Nearby<'_, '_, F> {
 
     /// The terrains, in order, that were edited since the broad phase measured them.
     fn edited(&self, phase: &BroadPhase) -> &[Placed] {
-        self.edited.0.get_or_init(|| {
+        self.own.edited.get_or_init(|| {
             let is_new = |tick: Tick| tick.is_newer_than(phase.refreshed, self.tick.this_run());
             let edited = self.terrains.iter().filter(|(_, terrain)| is_new(terrain.last_changed()));
             let mut edited: Vec<_> = edited
                 .filter_map(|(entity, terrain)| Some(phase.get(entity)?.measured(&terrain)))
                 .collect();
             edited.sort_unstable_by_key(Placed::order);
-            edited
+            edited.into()
         })
     }
 }
 
 /// Starts empty each time that it is handed to a system. A `Local` would not: in a `ParamSet`, a
 /// system can edit a terrain between two uses.
-pub(super) struct Edited(OnceLock<Vec<Placed>>);
+#[derive(Clone, Default)]
+pub(super) struct Own {
+    edited: OnceLock<Arc<[Placed]>>,
+    skipped: SmallVec<[MaterialId; 16]>,
+}
 
 // SAFETY: It does not touch the world.
 #[expect(unsafe_code, reason = "Bevy has no safe way to make such a parameter")]
-unsafe impl SystemParam for Edited {
+unsafe impl SystemParam for Own {
     type State = ();
     type Item<'w, 's> = Self;
 
@@ -128,10 +146,10 @@ unsafe impl SystemParam for Edited {
         _: UnsafeWorldCell<'w>,
         _: Tick,
     ) -> Result<Self::Item<'w, 's>, SystemParamValidationError> {
-        Ok(Self(OnceLock::new()))
+        Ok(Self::default())
     }
 }
 
 // SAFETY: It does not touch the world.
 #[expect(unsafe_code, reason = "as above")]
-unsafe impl ReadOnlySystemParam for Edited {}
+unsafe impl ReadOnlySystemParam for Own {}

@@ -214,6 +214,10 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// The label of an image whose alpha is the terrain's own, as a tile map's is. Only where it has
+    /// none at all does the material show.
+    pub(crate) const TRANSLUCENT: &str = "translucent picture";
+
     /// `image` over `rect`.
     pub fn new(image: Handle<Image>, rect: Rect) -> Self {
         Self { image, rect }
@@ -228,7 +232,13 @@ impl Picture {
         let uv = Vec2::new(point.x - self.rect.min.x, self.rect.max.y - point.y) / self.rect.size();
         let color = texel(images.get(&self.image)?, uv)
             .filter(|_| self.rect.contains(point) && !self.is_lost())?;
-        (color.alpha() > 0.0).then(|| color.with_alpha(1.0))
+        let alpha = if self.is_translucent(images) { color.alpha() } else { 1.0 };
+        (color.alpha() > 0.0).then(|| color.with_alpha(alpha))
+    }
+
+    pub(super) fn is_translucent(&self, images: &Assets<Image>) -> bool {
+        let label = images.get(&self.image).and_then(|image| image.texture_descriptor.label);
+        label == Some(Self::TRANSLUCENT)
     }
 }
 

@@ -36,6 +36,7 @@ pub(super) struct Variant {
     style: Option<&'static str>,
     has_texture: bool,
     has_picture: bool,
+    is_translucent: bool,
     is_pixel_art: bool,
 }
 
@@ -45,6 +46,7 @@ impl From<&Shading> for Variant {
             style: shading.style,
             has_texture: shading.texture.is_some(),
             has_picture: shading.picture.is_some(),
+            is_translucent: shading.is_translucent,
             is_pixel_art: shading.pixel.x > 0.0,
         }
     }
@@ -91,6 +93,8 @@ pub(super) struct Shading {
     picture: Option<Handle<Image>>,
     style: Option<&'static str>,
     is_blended: bool,
+    /// Whether the picture's alpha is the terrain's own.
+    is_translucent: bool,
 }
 
 impl Shading {
@@ -131,6 +135,7 @@ impl Shading {
         let picture =
             look.picture_over(material).filter(|it| !it.is_lost() && images.contains(&it.image));
         let rect = picture.map_or(Rect::default(), |picture| picture.rect);
+        let is_translucent = picture.is_some_and(|picture| picture.is_translucent(images));
         let uv_scale = |size: Vec2| Vec2::new(reciprocal(size.x), -reciprocal(size.y));
         Self {
             color: own.color.to_linear().to_vec4(),
@@ -140,7 +145,10 @@ impl Shading {
             style: style_of(own.pattern),
             picture: picture.map(|picture| picture.image.clone()),
             // Any texture may have clear texels.
-            is_blended: own.color.alpha() * tint.alpha() < 1.0 || texture.is_some(),
+            is_blended: own.color.alpha() * tint.alpha() < 1.0
+                || texture.is_some()
+                || is_translucent,
+            is_translucent,
             texture,
             ..default()
         }
@@ -176,11 +184,13 @@ impl Material2d for Shading {
         _layout: &MeshVertexBufferLayoutRef,
         key: Material2dKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Variant { style, has_texture, has_picture, is_pixel_art } = key.bind_group_data;
+        let Variant { style, has_texture, has_picture, is_translucent, is_pixel_art } =
+            key.bind_group_data;
         let names = [
             style,
             has_texture.then_some("TEXTURE"),
             has_picture.then_some("PICTURE"),
+            is_translucent.then_some("TRANSLUCENT"),
             is_pixel_art.then_some("PIXEL_ART"),
         ];
         if let Some(fragment) = &mut descriptor.fragment {

@@ -232,6 +232,20 @@ fn sample_picture(uv: vec2<f32>) -> vec4<f32> {
     return vec4(sum.rgb / max(sum.a, 0.0001), saturate(sum.a * 20.0));
 }
 
+// The picture's texel at `uv`. At the terrain's very edge that may have no alpha, and a neighbour stands in.
+fn nearest_texel(uv: vec2<f32>) -> vec4<f32> {
+    let size = vec2<f32>(textureDimensions(picture));
+    if any(abs(uv - 0.5) > 0.5 + 1.0 / size) {
+        return vec4(0.0);
+    }
+    var texel = textureLoad(picture, vec2<i32>(clamp(uv * size, vec2(0.0), size - 0.5)), 0);
+    for (var corner = 0; corner < 4 && texel.a == 0.0; corner++) {
+        let beside = uv * size + vec2(f32(corner % 2), f32(corner / 2)) - 0.5;
+        texel = textureLoad(picture, vec2<i32>(clamp(beside, vec2(0.0), size - 0.5)), 0);
+    }
+    return texel;
+}
+
 fn fill(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
     var color = shading.color;
 #ifdef TEXTURE
@@ -246,7 +260,15 @@ fn fill(position: vec2<f32>, p: vec2<f32>, pixel: f32) -> vec4<f32> {
 #endif
     var over = vec4(0.0);
 #ifdef PICTURE
-    over = sample_picture((position - shading.picture_map.xy) * shading.picture_map.zw);
+    let place = (position - shading.picture_map.xy) * shading.picture_map.zw;
+    over = sample_picture(place);
+#ifdef TRANSLUCENT
+    let texel = nearest_texel(place);
+    if 0.0 < texel.a && texel.a < 1.0 {
+        // The least alpha that is not zero stands for a clear part of a tile.
+        return vec4(texel.rgb, texel.a * step(0.005, texel.a) * shading.color.a) * shading.tint;
+    }
+#endif
 #endif
     if over.a < 1.0 {
         color = vec4(color.rgb * max(1.0 + pattern(p, pixel), 0.0), color.a);

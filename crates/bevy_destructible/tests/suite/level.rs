@@ -27,13 +27,13 @@ fn masked(mask: &str) -> LevelLoaderSettings {
 }
 
 /// An app with no window and an asset folder of its own.
-struct Game {
+pub struct Game {
     app: App,
-    folder: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl Game {
-    fn new(name: &str) -> Self {
+    pub fn new(name: &str) -> Self {
         Self::with(name, AssetMode::Unprocessed, |_| {})
     }
 
@@ -64,21 +64,21 @@ impl Game {
         game
     }
 
-    fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) {
         std::fs::write(self.folder.join(path), bytes).unwrap();
     }
 
-    fn server(&self) -> &AssetServer {
+    pub fn server(&self) -> &AssetServer {
         self.app.world().resource()
     }
 
-    fn spawn(&mut self, path: &'static str, settings: LevelLoaderSettings) -> Entity {
+    pub fn spawn(&mut self, path: &'static str, settings: LevelLoaderSettings) -> Entity {
         let level = settings.load(self.server(), path);
         self.app.world_mut().spawn(TerrainLevel(level)).id()
     }
 
     /// Runs until a level has loaded or failed.
-    fn wait(&mut self) -> Result<(), String> {
+    pub fn wait(&mut self) -> Result<(), String> {
         let start = Instant::now();
         while start.elapsed() < Duration::from_secs(60) {
             self.app.update();
@@ -94,7 +94,7 @@ impl Game {
         panic!("the level neither loaded nor failed");
     }
 
-    fn get<C: Component>(&self, entity: Entity) -> &C {
+    pub fn get<C: Component>(&self, entity: Entity) -> &C {
         self.app.world().get(entity).unwrap()
     }
 
@@ -420,4 +420,46 @@ fn a_level_can_be_loaded_while_the_app_is_built() {
     });
     game.wait().unwrap();
     assert_eq!(game.area(entity.unwrap()), 400.0);
+}
+
+#[test]
+fn jpeg_bmp_and_webp_files_load_if_bevy_reads_them_and_else_say_what_to_do() {
+    let settings = LevelSettings::default().with_solid(Solid::Background { tolerance: 40 });
+    for (file, feature) in [("sky.jpg", "jpeg"), ("sky.bmp", "bmp"), ("sky.webp", "webp")] {
+        let bytes =
+            std::fs::read(format!("{}/tests/cases/{file}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let level = Level::from_bytes(&bytes, None, &settings);
+        if bevy::image::ImageFormat::from_extension(feature).is_none() {
+            assert!(level.unwrap_err().to_string().contains(&format!("`{feature}` feature")));
+            continue;
+        }
+        assert_eq!(level.unwrap().terrain.bounds(), Some(Bounds::new((-16.0, -16.0), (16.0, 0.0))));
+        let cut = Level::from_bytes(&bytes[..30], None, &settings).unwrap_err().to_string();
+        assert!(cut.contains("cannot be decoded"), "{cut}");
+        if feature == "bmp" {
+            let huge = [&bytes[..18], &[0, 0, 1, 0, 0, 0, 255, 255], &bytes[26..]].concat();
+            let message = Level::from_bytes(&huge, None, &settings).unwrap_err().to_string();
+            assert!(message.contains("65536 x 65536"), "{message}");
+        }
+    }
+}
+
+#[cfg(feature = "render")]
+#[test]
+fn a_grid_is_drawn_with_the_tile_of_each_material() {
+    let size = Extent3d { width: 4, height: 4, depth_or_array_layers: 1 };
+    let texels = (0..16).flat_map(|i| [i, 0, 0, 255]).collect();
+    let tileset =
+        Image::new(size, TextureDimension::D2, texels, TextureFormat::Rgba8UnormSrgb, default());
+    let cells = [0, 3, 2, 9].map(MaterialId);
+    let make = |side| Level::from_grid(2, &cells, UVec2::splat(side), Some(&tileset), &default());
+    let (mut level, mut images) = (make(2).unwrap(), Assets::default());
+    let look = level.look(&mut images);
+    let color = |x: f32, y: f32| {
+        look.color_at(level.terrain.material_at(Vec2::new(x, y)), Vec2::new(x, y), &images)
+    };
+    let red = |(x, y)| color(x, y).to_srgba().to_u8_array()[0];
+    assert_eq!([(0.5, 1.5), (1.5, 0.5), (-1.5, -0.5)].map(red), [8, 13, 2]);
+    assert_eq!(color(1.0, -1.0), look.material(MaterialId(9)).color);
+    assert!(make(5).unwrap_err().to_string().contains("smaller than one cell"));
 }

@@ -50,6 +50,29 @@ fn public_svg_files_have_the_area_of_their_reference_renders() {
     }
 }
 
+#[cfg(feature = "render")]
+#[test]
+#[ignore = "needs the public test files in ../shared/images"]
+fn public_exported_pictures_have_their_ground() {
+    use bevy_destructible::terrain_core::LevelWarning;
+
+    use crate::fixture::{TestApp, drawing_app, fill_area};
+
+    let folder = repository().join("../shared/images/exported");
+    let read = |name, settings: LevelSettings| {
+        Level::from_file(folder.join(name), &settings.into()).unwrap()
+    };
+    let plain = LevelSettings::default;
+    assert_eq!(read("black-background.png", plain()).warnings, [LevelWarning::AllSolid]);
+    let keyed = plain().with_solid(Solid::Background { tolerance: 0 });
+    assert_eq!(read("black-background.png", keyed).terrain.area(), 160.0);
+
+    let mut app = drawing_app();
+    let noisy = app.spawn(read("overdrawn.png", plain()).terrain);
+    app.update();
+    assert!((fill_area(&mut app, noisy) - app.terrain(noisy).area()).abs() < 1e-3);
+}
+
 #[test]
 fn our_png_level_is_true_to_its_files_and_survives_blasts() {
     let folder = repository().join("assets/levels");

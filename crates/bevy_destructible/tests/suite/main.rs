@@ -9,6 +9,8 @@ mod fixture;
 mod level;
 #[cfg(feature = "levels")]
 mod level_collections;
+#[cfg(feature = "tiled")]
+mod level_maps;
 #[cfg(all(feature = "render", feature = "levels"))]
 mod level_state;
 #[cfg(feature = "render")]

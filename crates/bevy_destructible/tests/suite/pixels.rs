@@ -287,6 +287,30 @@ fn picture_too_large_for_the_gpu_is_drawn_at_a_lower_resolution() {
     assert_eq!(studio.app.should_exit(), None);
 }
 
+#[cfg(feature = "levels")]
+#[test]
+#[ignore = "needs a Vulkan driver or another GPU back end"]
+fn clear_parts_of_a_tile_show_what_is_behind_and_new_ground_shows_its_material() {
+    let mut studio = Studio::new();
+    let tileset = studio.quadrants([0; 4]);
+    let mut images = studio.app.world_mut().resource_mut::<Assets<Image>>();
+    let mut tileset = images.remove(&tileset).unwrap();
+    // The green quarter is half opaque.
+    let texels = tileset.data.as_mut().unwrap().as_chunks_mut::<4>().0;
+    texels.iter_mut().filter(|texel| texel[1] == 255).for_each(|texel| texel[3] = 128);
+    let cells = [1, 0, 0].map(MaterialId);
+    let mut level =
+        Level::from_grid(3, &cells, UVec2::splat(64), Some(&tileset), &default()).unwrap();
+    let look = level.look(&mut images).with_other_materials(color(WHITE));
+    level.terrain.edit(&Edit::add(rectangle(40.0, -20.0, 80.0, 20.0), MaterialId(1))).unwrap();
+    studio.app.spawn((level.terrain, look, Transform::from_xyz(0.3, 0.3, 0.0)));
+    let photo = studio.first_photo();
+    assert_eq!([(-80, 16), (-80, -16), (60, 0)].map(|(x, y)| photo.at(x, y)), [RED, BLUE, WHITE]);
+    assert!(photo.at(-48, 16).iter().all(|it| it.abs_diff(188) <= 2), "{:?}", photo.at(-48, 16));
+    let mut clear = (-62..-28).flat_map(|x| (-36..-2).map(move |y| (x, y)));
+    assert_eq!(clear.find(|&(x, y)| photo.at(x, y) != SKY), None);
+}
+
 #[test]
 #[ignore = "needs a Vulkan driver or another GPU back end"]
 fn scorch_fades_with_the_distance_from_a_cut_at_any_width() {

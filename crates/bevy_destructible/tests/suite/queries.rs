@@ -245,3 +245,51 @@ fn buried_character_comes_out_over_ground_that_is_far_below_in_another_terrain()
         assert_eq!(moved.position.round(), Vec2::X * 29.0 * side);
     }
 }
+
+#[test]
+fn skipped_materials_are_air_to_every_query_of_every_terrain() {
+    let mut app = server();
+    let mut glass = square(20.0);
+    glass.edit(&Edit::paint(Brush::circle(Vec2::ZERO, 50.0), ROCK)).unwrap();
+    app.world_mut().spawn((glass, Transform::from_xyz(100.0, 0.0, 0.0)));
+    let wall = app.world_mut().spawn((square(20.0), Transform::from_xyz(200.0, 0.0, 0.0))).id();
+    let answers = |terrain: &TerrainQuery| {
+        let mut picture = [MaterialId::AIR; 3];
+        terrain.materials_in(Rect::new(-50.0, -5.0, 250.0, 5.0), 3, &mut picture);
+        (
+            terrain.ray_cast(Vec2::ZERO, Vec2::X, 999.0).unwrap().distance,
+            terrain.overlaps_circle(Vec2::new(100.0, 0.0), 3.0),
+            terrain.area_of(ROCK),
+            terrain.visible_from(Vec2::ZERO, 300.0).contains(&Vec2::new(190.0, 10.0)),
+            picture.map(|material| material.0),
+        )
+    };
+    assert_eq!(ask(&mut app, answers), (90.0, true, 400.0, false, [0, 2, 1]));
+    let through = ask(&mut app, move |terrain| answers(&terrain.skipping([ROCK])));
+    assert_eq!(through, (190.0, false, 0.0, true, [0, 0, 1]));
+    let hit = ask(&mut app, |terrain| terrain.skipping([ROCK]).closest_point(Vec2::ZERO, 999.0));
+    assert_eq!(hit.unwrap().terrain, wall);
+}
+
+#[test]
+fn a_tall_character_rides_a_lift_down_and_sideways_until_it_is_gone() {
+    const TALL: Character = Character::new(2.0).with_height(200.0);
+    let mut app = server();
+    let lift = app.world_mut().spawn((square(20.0), Transform::default())).id();
+    let land = |terrain: &TerrainQuery| terrain.move_and_slide(&TALL, Vec2::Y * 110.5, Vec2::NEG_Y);
+    let mut moved = ask(&mut app, land);
+    for frame in 1..=20 {
+        let place = Vec2::new(300.0, -500.0) * frame as f32;
+        app.world_mut().get_mut::<Transform>(lift).unwrap().translation = place.extend(0.0);
+        app.update();
+        moved = ask(&mut app, move |terrain| {
+            let carried = terrain.ride(&TALL, moved.position, moved.ground.unwrap());
+            terrain.move_and_slide(&TALL, carried, Vec2::NEG_Y * 0.1)
+        });
+        assert!(moved.position.distance(place + Vec2::Y * 110.0) < 0.05, "{frame}: {moved:?}");
+    }
+    app.world_mut().despawn(lift);
+    let left =
+        ask(&mut app, move |terrain| terrain.ride(&TALL, moved.position, moved.ground.unwrap()));
+    assert_eq!(left, moved.position);
+}

@@ -145,6 +145,33 @@ fn cut_hill() -> (App, Entity) {
     (app, level)
 }
 
+#[cfg(feature = "tiled")]
+#[test]
+fn tiled_map_in_pixel_art_comes_back_with_its_craters_pieces_and_picture() {
+    let game = || {
+        let mut app = app_with_assets(concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets"));
+        app.add_plugins(DestructiblePlugin::default());
+        ready(app)
+    };
+    for format in [Format::Ron, Format::Postcard] {
+        let mut app = game();
+        let settings = LevelSettings::default().with_layer("Walls").with_tile_alpha();
+        let settings = LevelLoaderSettings::from(settings.with_material_property("material"));
+        let map = TerrainLevel(settings.load(app.world().resource(), "levels/mine.tmx"));
+        let map = app.spawn((map, splitting(Terrain::new()), PixelArt::new(1.0)));
+        let cut = Brush::capsule([190.0, -200.0], [330.0, 60.0], 4.0);
+        app.explode(carve(cut.snapped(1.0, Vec2::ZERO).unwrap()));
+        settle(&mut app);
+        assert!(!app.all::<(With<TerrainPiece>, With<PixelArt>)>().is_empty());
+        assert_eq!(fill_area(&mut app, map), app.terrain(map).area());
+
+        let mut other = game();
+        load(&mut other, &save::<With<Terrain>>(&mut app, format), format);
+        [&mut app, &mut other].into_iter().for_each(settle);
+        assert_eq!(describe(&mut other), describe(&mut app));
+    }
+}
+
 #[test]
 fn picture_comes_back_without_the_level_or_its_terrain() {
     let changes: [fn(EntityWorldMut); 2] =

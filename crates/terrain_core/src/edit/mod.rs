@@ -4,6 +4,7 @@ mod brush;
 mod piece_rules;
 mod settings;
 mod shatter;
+mod snapped;
 mod stamp;
 
 pub use brush::Brush;

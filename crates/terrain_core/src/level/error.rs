@@ -60,6 +60,22 @@ pub enum LevelError {
     /// The terrain refused the level's shapes or settings.
     #[error(transparent)]
     Terrain(#[from] crate::values::Error),
+    /// The cells of a grid do not fill whole rows.
+    #[error("the grid's {cells} cells do not fill rows of {columns}")]
+    Ragged {
+        /// The cells in a row.
+        columns: usize,
+        /// The cells given.
+        cells: usize,
+    },
+    /// The settings choose a layer that the file does not have.
+    #[error("there is no layer {name:?}; the file has {}", listed(present))]
+    NoSuchLayer {
+        /// The name or id that was asked for.
+        name: String,
+        /// Some of the layers that there are.
+        present: Vec<String>,
+    },
 }
 
 /// Something about a level that loaded, which its author may not have meant.
@@ -74,6 +90,15 @@ pub enum LevelWarning {
     Ignored(Vec<&'static str>),
     /// A drawing has more than 255 fill colours.
     TooManyColors,
+    /// At least 99% of the level is solid, as when a picture has a background.
+    AllSolid,
+    /// These colours of [`materials`](crate::LevelSettings::materials) match nothing.
+    UnusedColors(Vec<[u8; 3]>),
+    /// Values and style rules of a drawing that were not understood, as the file spells them. The
+    /// ground may differ from what other programs show.
+    NotUnderstood(Vec<String>),
+    /// No tile of a map has this [`material_property`](crate::LevelSettings::material_property).
+    UnusedProperty(String),
 }
 
 impl fmt::Display for LevelWarning {
@@ -85,6 +110,24 @@ impl fmt::Display for LevelWarning {
             Self::TooManyColors => {
                 f.write_str("there are more fill colours than materials; the rest use the nearest")
             }
+            Self::AllSolid => f.write_str(
+                "the level is solid all over; if it has a background, set `solid` to \
+                 `Background` or `ColorKey`, or name the ground in `layers`",
+            ),
+            Self::UnusedColors(colors) => {
+                let hex = |[r, g, b]: &[u8; 3]| format!("#{r:02x}{g:02x}{b:02x}");
+                let colors: Vec<_> = colors.iter().map(hex).collect();
+                write!(f, "no fill or mask has these colours of `materials`: {}", colors.join(", "))
+            }
+            Self::UnusedProperty(name) => write!(f, "no tile in the map has the property {name:?}"),
+            Self::NotUnderstood(parts) => {
+                write!(f, "not understood, so the ground may be wrong: {}", parts.join("; "))
+            }
         }
     }
+}
+
+fn listed(names: &[String]) -> String {
+    let quoted: Vec<_> = names.iter().map(|name| format!("{name:?}")).collect();
+    if names.is_empty() { "none".into() } else { quoted.join(", ") }
 }

@@ -1,13 +1,10 @@
 //! Levels from images.
 
 use super::placement::{Placement, terrain_for};
-use super::raster::{Around, Raster};
+use super::raster::Raster;
 use super::settings::color_distance;
-use super::smooth::Smoother;
 use super::{Level, LevelError, LevelSettings, LevelWarning};
-use crate::edit::{Brush, Edit};
-use crate::values::{FillRule, MaterialId, Point, Surface};
-use std::collections::BTreeMap;
+use crate::values::{MaterialId, Point};
 
 /// A borrowed image: sRGB with straight alpha, four bytes a pixel, the top row first.
 #[derive(Clone, Copy)]
@@ -58,7 +55,8 @@ impl Level {
     ///
     /// The centre of every pixel keeps its material, so outlines stay within a pixel of the
     /// picture and nothing is lost, however thin. Steps become slopes and corners stay corners.
-    /// Pixels that touch diagonally are joined.
+    /// Pixels that touch diagonally are joined. With [`LevelSettings::exact_outline`], every pixel
+    /// is a square instead.
     ///
     /// Solid is [`MaterialId::GROUND`], except where `mask` is at least half opaque and near a
     /// colour of [`LevelSettings::materials`]. A mask adds no solid.
@@ -71,40 +69,36 @@ impl Level {
         if let Some(mask) = mask.filter(|mask| mask.size() != image.size()) {
             return Err(LevelError::MaskSize { image: image.size(), mask: mask.size() });
         }
-        let unused_mask = mask.is_some() && settings.materials.is_empty();
         let size = Point::new(image.width.into(), image.height.into());
         let placement = Placement::new(size, settings);
-        let layers = trace(&classify(image, mask, settings), placement)?;
+        let solid = settings.solid.resolved(image.width as usize, image.rgba);
+        let mut used = vec![false; settings.materials.len()];
+        let raster = Raster::new(image.width as usize, image.height as usize, |y, row| {
+            solid.classify(image.row_from_bottom(y), row);
+            if let Some(mask) = mask {
+                apply_mask(mask.row_from_bottom(y), row, settings, &mut used);
+            }
+        });
+        let place = |point| placement.place(point);
+        let terrain = raster.trace(settings.exact_outline, place, terrain_for(settings.scale)?)?;
 
-        // Ground comes first and holds all the solid, so that no gap can open between materials.
-        let mut terrain = terrain_for(settings.scale)?;
-        for (material, rings) in layers {
-            let brush = Brush::rings(rings, FillRule::NonZero);
-            let edit = match MaterialId(material) {
-                MaterialId::GROUND => Edit::replace(brush, MaterialId::GROUND),
-                other => Edit::paint(brush, other),
-            };
-            terrain.edit(&edit.with_surface(Surface::Original))?;
-        }
-        let warnings = unused_mask.then_some(LevelWarning::UnusedMask).into_iter().collect();
-        Self { terrain, bounds: placement.bounds(), colors: Vec::new(), warnings }.finish(settings)
+        let unused_mask = mask.is_some() && settings.materials.is_empty();
+        let warnings = unused_mask.then_some(LevelWarning::UnusedMask).into_iter();
+        let warnings = warnings.chain(settings.unused_colors(&used)).collect();
+        let level = Self { terrain, bounds: placement.bounds(), colors: Vec::new(), warnings };
+        level.check_for_air().finish(settings)
     }
 }
 
-fn classify(image: Pixels<'_>, mask: Option<Pixels<'_>>, settings: &LevelSettings) -> Raster {
-    Raster::new(image.width as usize, image.height as usize, |y, row| {
-        settings.solid.classify(image.row_from_bottom(y), row);
-        if let Some(mask) = mask {
-            apply_mask(mask.row_from_bottom(y), row, settings);
-        }
-    })
-}
-
-fn apply_mask(mask: &[[u8; 4]], row: &mut [u8], settings: &LevelSettings) {
+/// Gives solid pixels the mask's materials, and marks each listed colour that it meets as `used`.
+fn apply_mask(mask: &[[u8; 4]], row: &mut [u8], settings: &LevelSettings, used: &mut [bool]) {
     // Masks are mostly flat colour, so a colour is looked up once for a whole chunk if it can be.
     const CHUNK: usize = 32;
-    let paint = |cells: &mut [u8], color| {
-        let MaterialId(material) = mask_material(color, settings);
+    let mut paint = |cells: &mut [u8], color| {
+        let MaterialId(material) = listed(color, settings).map_or(MaterialId::GROUND, |index| {
+            used[index] = true;
+            settings.materials[index].material
+        });
         for cell in cells {
             *cell = if *cell == MaterialId::AIR.0 { *cell } else { material };
         }
@@ -118,35 +112,9 @@ fn apply_mask(mask: &[[u8; 4]], row: &mut [u8], settings: &LevelSettings) {
     }
 }
 
-fn mask_material([r, g, b, alpha]: [u8; 4], settings: &LevelSettings) -> MaterialId {
-    let candidates = settings.materials.iter();
-    candidates
-        .map(|entry| (color_distance(entry.color, [r, g, b]), entry.material))
-        .filter(|&(distance, _)| alpha >= 128 && distance <= settings.mask_tolerance)
-        .min_by_key(|&(distance, _)| distance)
-        .map_or(MaterialId::GROUND, |(_, material)| material)
-}
-
-/// The rings of each material by its id. Those of ground go around all the solid.
-fn trace(
-    raster: &Raster,
-    placement: Placement,
-) -> Result<BTreeMap<u8, Vec<Vec<Point>>>, LevelError> {
-    let borders = raster.borders()?;
-    let mut layers = BTreeMap::<_, Vec<_>>::new();
-    let mut smoother = Smoother::default();
-    let mut vertices = 0;
-    for around in [Around::Solid, Around::OtherMaterials] {
-        raster.outlines(&borders, around, |material, corners| {
-            let mut ring = smoother.ring(corners);
-            vertices += ring.len();
-            if vertices > Level::MAX_VERTICES {
-                return Err(LevelError::TooDetailed);
-            }
-            ring.iter_mut().for_each(|point| *point = placement.place(*point));
-            layers.entry(material.0).or_default().push(ring);
-            Ok(())
-        })?;
-    }
-    Ok(layers)
+/// Which of the listed colours a pixel of the mask has.
+fn listed([r, g, b, alpha]: [u8; 4], settings: &LevelSettings) -> Option<usize> {
+    let distances = settings.materials.iter().map(|entry| color_distance(entry.color, [r, g, b]));
+    let near = distances.enumerate().filter(|it| alpha >= 128 && it.1 <= settings.mask_tolerance);
+    near.min_by_key(|it| it.1).map(|it| it.0)
 }

@@ -1,17 +1,22 @@
-//! Levels: terrain from images, from SVG drawings and from a seed.
+//! Levels: terrain from images, from grids, from SVG drawings and from a seed.
 //!
 //! Each source produces rings and hands them to ordinary edits.
 
+mod background;
 mod error;
 mod generator;
 mod image;
+mod outlines;
 mod picture;
 mod placement;
 mod raster;
+#[cfg(feature = "serde")]
+mod serde_form;
 mod settings;
 mod smooth;
 #[cfg(feature = "svg")]
 mod svg;
+mod tile_map;
 
 pub use error::{LevelError, LevelWarning};
 pub use generator::Generator;
@@ -53,6 +58,15 @@ impl Level {
     pub const MAX_OUTLINE: usize = 8_000_000;
     /// The most vertices in the outlines of an image or a drawing.
     pub const MAX_VERTICES: usize = 2_000_000;
+
+    /// Warns of a picture with next to no air, which nearly always has a background.
+    fn check_for_air(mut self) -> Self {
+        let page = self.bounds.size();
+        if !self.terrain.is_empty() && self.terrain.area() >= 0.99 * page.x * page.y {
+            self.warnings.push(LevelWarning::AllSolid);
+        }
+        self
+    }
 
     /// Sets the hardness, last because it would resist the edits that build the level.
     fn finish(mut self, settings: &LevelSettings) -> Result<Self, LevelError> {

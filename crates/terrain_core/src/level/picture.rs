@@ -17,9 +17,10 @@ impl Solid {
         if width == 0 {
             return;
         }
+        let rule = self.resolved(width, pixels);
         let mut solid = vec![0; width];
         for row in pixels.chunks_exact_mut(width) {
-            self.classify(row, &mut solid);
+            rule.classify(row, &mut solid);
             for (pixel, &material) in row.iter_mut().zip(&solid) {
                 let opaque = u32::from_le_bytes(*pixel) | 0xff00_0000;
                 *pixel = if material == MaterialId::AIR.0 { 0 } else { opaque }.to_le_bytes();

@@ -1,12 +1,10 @@
 //! How an image or a drawing is read.
 
-use super::LevelError;
+use super::{LevelError, LevelWarning};
 use crate::values::{Hardness, MaterialId, Point};
 
-/// How an image or a drawing becomes terrain.
+/// How an image, a drawing or a tile map becomes terrain.
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct LevelSettings {
     /// Which pixels, or which fills of a drawing, are solid.
@@ -22,6 +20,15 @@ pub struct LevelSettings {
     /// How far each channel of a mask's pixel may be from a colour in `materials`. The default
     /// is 64. Fill colours of a drawing must match exactly.
     pub mask_tolerance: u8,
+    /// Whether every pixel of an image stays a square, for pixel art. By default steps become slopes.
+    pub exact_outline: bool,
+    /// The layers of a drawing or a tile map that are read, by name or id, even if they are hidden.
+    /// By default all that are visible are.
+    pub layers: Vec<String>,
+    /// Whether the pixels of a map's tiles say what is solid. By default each filled cell is.
+    pub tile_alpha: bool,
+    /// The custom property of a map's tiles that holds their material.
+    pub material_property: Option<String>,
 }
 
 /// Which colours are solid. Under every rule but the first, so is nothing less than half opaque.
@@ -42,6 +49,12 @@ pub enum Solid {
     Brighter(f32),
     /// Those with less than this brightness, from 0 to 1.
     Darker(f32),
+    /// All but the background's colour: that of at least half of the top row, or else the commonest
+    /// in the picture.
+    Background {
+        /// How far each channel may be from it. A JPEG file needs about 40.
+        tolerance: u8,
+    },
 }
 
 /// The material that a colour stands for.
@@ -65,6 +78,10 @@ impl Default for LevelSettings {
             anchor: Point::ZERO,
             materials: Vec::new(),
             mask_tolerance: 64,
+            exact_outline: false,
+            layers: Vec::new(),
+            tile_alpha: false,
+            material_property: None,
         }
     }
 }
@@ -98,6 +115,38 @@ impl LevelSettings {
     ) -> Self {
         self.materials.push(MaterialColor { color, material, hardness });
         self
+    }
+
+    /// Turns on [`exact_outline`](Self::exact_outline).
+    #[must_use]
+    pub fn with_exact_outline(self) -> Self {
+        Self { exact_outline: true, ..self }
+    }
+
+    /// Adds to [`layers`](Self::layers).
+    #[must_use]
+    pub fn with_layer(mut self, name: impl Into<String>) -> Self {
+        self.layers.push(name.into());
+        self
+    }
+
+    /// Turns on [`tile_alpha`](Self::tile_alpha).
+    #[must_use]
+    pub fn with_tile_alpha(self) -> Self {
+        Self { tile_alpha: true, ..self }
+    }
+
+    /// Sets [`material_property`](Self::material_property).
+    #[must_use]
+    pub fn with_material_property(self, name: impl Into<String>) -> Self {
+        Self { material_property: Some(name.into()), ..self }
+    }
+
+    /// The warning for the listed colours that are not `used`, if there are any.
+    pub(super) fn unused_colors(&self, used: &[bool]) -> Option<LevelWarning> {
+        let unused = self.materials.iter().zip(used).filter(|(_, used)| !**used);
+        let colors: Vec<_> = unused.map(|(entry, _)| entry.color).collect();
+        (!colors.is_empty()).then_some(LevelWarning::UnusedColors(colors))
     }
 
     pub(super) fn check(&self) -> Result<(), LevelError> {
@@ -138,6 +187,8 @@ impl Solid {
             (54 * u32::from(r) + 183 * u32::from(g) + 19 * u32::from(b)) >> 8
         };
         match self {
+            // Only a whole picture has a background; see `resolved`.
+            Self::Background { .. } => Self::Alpha(0.5).classify(pixels, materials),
             Self::Alpha(threshold) => {
                 let least = level(threshold);
                 each(pixels, materials, |pixel| u32::from_le_bytes(pixel) >> 24 >= least);

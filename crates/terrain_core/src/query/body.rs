@@ -1,5 +1,7 @@
 //! A character in a group: its checked settings, and how it moves in a straight line.
 
+use std::borrow::Cow;
+
 use super::circle_cast::is_circle;
 use super::face::FAR;
 use super::hit::unit;
@@ -9,15 +11,26 @@ use crate::values::Point;
 /// The least upward part of the normal of anything that bears weight.
 pub(super) const BEARING: f64 = 0.02;
 
-/// A character in a group, with its settings checked.
+/// A character in a group, with its settings checked. For a capsule the group has its spine.
 pub(super) struct Body<'a> {
     pub(super) group: &'a TerrainGroup<'a>,
     pub(super) radius: f64,
     pub(super) skin: f64,
     pub(super) up: Point,
     pub(super) step_height: f64,
+    pub(super) top_down: bool,
     /// The cosine and sine of the steepest walkable slope.
     pub(super) limit: Point,
+}
+
+impl TerrainGroup<'_> {
+    /// The group as this character meets it.
+    pub(super) fn met_by(&self, character: &Character) -> Cow<'_, Self> {
+        match character.spine() {
+            Point::ZERO => Cow::Borrowed(self),
+            spine => Cow::Owned(self.drawn_along(spine)),
+        }
+    }
 }
 
 impl<'a> Body<'a> {
@@ -26,7 +39,10 @@ impl<'a> Body<'a> {
         character: &Character,
         position: Point,
     ) -> Option<Self> {
-        let Character { radius, max_slope, step_height, up } = *character;
+        let Character { radius, max_slope, step_height, up, height, top_down } = *character;
+        if !(0.0..=FAR).contains(&height) {
+            return None;
+        }
         if !(is_circle(position, radius) && radius <= FAR && max_slope >= 0.0 && step_height >= 0.0)
         {
             return None;
@@ -38,6 +54,7 @@ impl<'a> Body<'a> {
             radius,
             skin: group.skin(position, radius),
             up: unit(up)?,
+            top_down,
             step_height: step_height.min(radius * 0.95),
             limit: Point::new(cosine, (1.0 - cosine * cosine).sqrt()),
         })

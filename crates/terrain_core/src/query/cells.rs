@@ -6,22 +6,22 @@
 
 use super::face::noise;
 use super::hit::length;
+use super::member::Member;
 use crate::grid::{CELL, CellBox, CellKey};
 use crate::index::Cell;
-use crate::terrain::Terrain;
 use crate::values::{Bounds, Edge, Point};
 
 /// Visits the surface edges of every cell that comes within `radius` of `origin + heading * t`, for
 /// `t` up to `limit`. `visit` returns the new limit.
 pub(super) fn along(
-    terrain: &Terrain,
+    member: &Member<'_>,
     origin: Point,
     heading: Point,
     radius: f64,
     mut limit: f64,
     mut visit: impl FnMut(Edge) -> f64,
 ) {
-    let Some(cells) = Cells::new(terrain, origin) else { return };
+    let Some(cells) = Cells::new(member, origin) else { return };
     let margin = radius + cells.slack;
     let times = |bounds: Bounds| {
         let Bounds { min, max } = bounds.grown(margin);
@@ -56,12 +56,12 @@ pub(super) fn along(
 
 /// Visits the surface edges of every cell within `limit` of `center`. `visit` returns the new limit.
 pub(super) fn near(
-    terrain: &Terrain,
+    member: &Member<'_>,
     center: Point,
     mut limit: f64,
     mut visit: impl FnMut(Edge) -> f64,
 ) {
-    let Some(cells) = Cells::new(terrain, center) else { return };
+    let Some(cells) = Cells::new(member, center) else { return };
     let gap = |value: f64, min: f64, max: f64| (min - value).max(value - max).max(0.0);
     let distance = |Bounds { min, max }: Bounds| {
         let offset = Point::new(gap(center.x, min.x, max.x), gap(center.y, min.y, max.y));
@@ -100,7 +100,7 @@ fn slab(origin: f64, heading: f64, min: f64, max: f64) -> (f64, f64) {
 
 /// A terrain's index, measured in the terrain's units.
 struct Cells<'a> {
-    terrain: &'a Terrain,
+    member: &'a Member<'a>,
     reach: CellBox,
     bounds: Bounds,
     /// The side of a cell.
@@ -110,12 +110,13 @@ struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    fn new(terrain: &'a Terrain, origin: Point) -> Option<Self> {
+    fn new(member: &'a Member<'a>, origin: Point) -> Option<Self> {
+        let terrain = member.terrain;
         let reach = terrain.index.reach().filter(|_| origin.is_finite())?;
         let (grid, step) = (terrain.grid, terrain.step());
         let bounds = grid.bounds(reach.extent());
         Some(Self {
-            terrain,
+            member,
             reach,
             bounds,
             size: step * f64::from(CELL),
@@ -124,7 +125,7 @@ impl<'a> Cells<'a> {
     }
 
     fn bounds_of(&self, key: CellKey) -> Bounds {
-        self.terrain.grid.bounds(CellBox { min: key, max: key }.extent())
+        self.member.terrain.grid.bounds(CellBox { min: key, max: key }.extent())
     }
 
     /// The numbers of the rows or columns that a range of coordinates meets, within `min..=max`.
@@ -145,14 +146,18 @@ impl<'a> Cells<'a> {
 
     fn in_row(&self, row: i32, range: (f64, f64)) -> impl Iterator<Item = Cell<'a>> {
         let (first, last) = self.numbers(range, self.reach.min.col, self.reach.max.col);
-        self.terrain
+        self.member
+            .terrain
             .index
             .row_from(CellKey { row, col: first })
             .take_while(move |cell| cell.key.col <= last)
     }
 
     fn surface(&self, cell: Cell<'a>) -> impl Iterator<Item = Edge> {
-        let exposed = cell.edges.iter().filter(|edge| edge.sides.is_exposed());
-        exposed.map(move |edge| edge.global(cell.key).solid_left().public(self.terrain.grid))
+        let member = self.member;
+        let exposed =
+            cell.edges.iter().filter(|it| member.is_surface(it.sides.left, it.sides.right));
+        exposed
+            .map(move |edge| member.solid_left(edge.global(cell.key).public(member.terrain.grid)))
     }
 }

@@ -1,14 +1,14 @@
-//! A round character, and the outcome of moving it.
+//! A character, and the outcome of moving it.
 
 use super::Hit;
+use super::hit::unit;
 use crate::values::Point;
 
-/// The shape and abilities of a round character. It holds no state from one move to the next.
+/// The shape and abilities of a character. It holds no state from one move to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Character {
-    /// The radius of its circle.
+    /// The radius of its circle, or of its capsule.
     pub radius: f64,
     /// The steepest ground that it walks and stands on, in radians. 50 degrees by default.
     pub max_slope: f64,
@@ -17,13 +17,37 @@ pub struct Character {
     pub step_height: f64,
     /// The direction against gravity. Positive y by default.
     pub up: Point,
+    /// Its whole height along `up`. Above twice the radius it is a capsule. By default it is 0, and
+    /// the character is a circle.
+    pub height: f64,
+    /// Whether it is seen from above. It then has no ground, slopes or steps, and slides along
+    /// walls alike in every direction.
+    pub top_down: bool,
 }
 
 impl Character {
     /// A character of this radius, with the default abilities.
     pub const fn new(radius: f64) -> Self {
         let max_slope = 50.0_f64.to_radians();
-        Self { radius, max_slope, step_height: radius * 0.75, up: Point::new(0.0, 1.0) }
+        let (step_height, up) = (radius * 0.75, Point::new(0.0, 1.0));
+        Self { radius, max_slope, step_height, up, height: 0.0, top_down: false }
+    }
+
+    /// A [top-down](field@Self::top_down) character of this radius.
+    pub const fn top_down(radius: f64) -> Self {
+        Self { top_down: true, ..Self::new(radius) }
+    }
+
+    /// Sets [`height`](Self::height), which makes it an upright capsule.
+    #[must_use]
+    pub const fn with_height(self, height: f64) -> Self {
+        Self { height, ..self }
+    }
+
+    /// From its centre to that of its upper circle.
+    pub(super) fn spine(&self) -> Point {
+        let half = self.height * 0.5 - self.radius;
+        (half > 0.0).then(|| unit(self.up)).flatten().map_or(Point::ZERO, |up| up * half)
     }
 
     /// Sets [`max_slope`](Self::max_slope), in radians.
@@ -58,6 +82,7 @@ pub struct Movement {
     pub obstacle: Option<Hit>,
     /// How far it was pushed out of solid before it moved. Usually zero.
     pub push: Point,
+    /// Zero for a top-down character.
     pub(super) up: Point,
 }
 

@@ -49,10 +49,10 @@ impl TerrainGroup<'_> {
         let mut found: Option<(Hit, Face)> = None;
         for member in self.members() {
             let (start, heading) = (member.local_point(center), member.local_vector(direction));
-            let reach = radius * member.stretch;
-            cells::along(member.terrain, start, heading, reach, nearest.limit, |edge| {
-                let face = member.face(&edge);
-                if let Some(hit) = face.impact(center, radius, direction) {
+            let reach = (radius + self.half_spine()) * member.stretch;
+            cells::along(member, start, heading, reach, nearest.limit, |edge| {
+                member.face(&edge).drawn_along(self.spine, |face| {
+                    let Some(hit) = face.impact(center, radius, direction) else { return };
                     nearest.offer(hit);
                     // Two faces give the same hit at the corner that they share.
                     if let Some(best) = nearest.hit.filter(|best| *best == hit)
@@ -60,7 +60,7 @@ impl TerrainGroup<'_> {
                     {
                         found = Some((best, face));
                     }
-                }
+                });
                 nearest.limit
             });
         }

@@ -106,10 +106,13 @@ impl Body<'_> {
         // Faces run counter-clockwise around solid, so leftwards on top of it.
         let leftwards = self.up.cross(normal) < 0.0;
         let mut corners = SmallVec::new();
-        self.group.faces_near(near, reach, |face| {
+        // A capsule meets the corners that its lower circle does.
+        let spine = self.group.spine;
+        let near = near - spine;
+        self.group.true_faces_near(near, reach, |face| {
             let (corner, next) = if leftwards { (face.a, face.b) } else { (face.b, face.a) };
             if (next - corner).dot(normal) <= 0.0 && length(corner - near) <= reach {
-                corners.push(corner);
+                corners.push(corner + spine);
             }
             reach
         });

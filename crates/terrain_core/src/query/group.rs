@@ -1,9 +1,11 @@
 //! Several terrains in one space.
 
 use super::cells;
-use super::face::{FAR, Face, f32_noise};
+use super::face::{Face, f32_noise};
+use super::hit::length;
+use super::member::Member;
 use crate::terrain::Terrain;
-use crate::values::{Affine, Bounds, Edge, MaterialId, Point};
+use crate::values::{Affine, Bounds, MaterialId, Point};
 
 /// Terrains placed in one space and queried as a whole. They may be moved, rotated, stretched and
 /// mirrored, and may overlap.
@@ -30,6 +32,8 @@ pub struct TerrainGroup<'a> {
     /// Kept apart from the rest, so that a group of one does not allocate.
     first: Option<Member<'a>>,
     rest: Vec<Member<'a>>,
+    /// Zero, except within the move of a [capsule](super::capsule).
+    pub(super) spine: Point,
 }
 
 impl<'a> TerrainGroup<'a> {
@@ -38,8 +42,26 @@ impl<'a> TerrainGroup<'a> {
     /// A terrain whose map is not finite or flattens it to a line keeps its number but is never hit.
     pub fn new(terrains: impl IntoIterator<Item = (&'a Terrain, Affine)>) -> Self {
         let member = |(index, (terrain, placement))| Member::new(index, terrain, placement);
-        let mut members = terrains.into_iter().enumerate().filter_map(member).fuse();
-        Self { first: members.next(), rest: members.collect() }
+        Self::of(terrains.into_iter().enumerate().filter_map(member))
+    }
+
+    fn of(members: impl Iterator<Item = Member<'a>>) -> Self {
+        let mut members = members.fuse();
+        Self { first: members.next(), rest: members.collect(), spine: Point::ZERO }
+    }
+
+    /// As [`Terrain::skipping`].
+    #[must_use]
+    pub fn skipping(mut self, materials: impl IntoIterator<Item = MaterialId>) -> Self {
+        for material in materials {
+            self.first.iter_mut().chain(&mut self.rest).for_each(|it| it.solids.remove(material));
+        }
+        self
+    }
+
+    /// The group less the terrain with this number.
+    pub(super) fn without(&self, terrain: usize) -> Self {
+        Self::of(self.members().filter(|member| member.index != terrain).cloned())
     }
 
     pub(super) fn members(&self) -> impl Iterator<Item = &Member<'a>> {
@@ -49,7 +71,7 @@ impl<'a> TerrainGroup<'a> {
     /// The first terrain that is solid at a point, and its material there.
     pub fn solid_at(&self, point: impl Into<Point>) -> Option<(usize, MaterialId)> {
         let point = point.into();
-        self.members().find_map(|member| member.solid_at(member.local_point(point)))
+        self.members().find_map(|member| self.solid_on_spine(member, point))
     }
 
     /// Visits every face within `limit` of `center`, and some others, nearest cells first. A face
@@ -60,20 +82,40 @@ impl<'a> TerrainGroup<'a> {
         mut limit: f64,
         mut visit: impl FnMut(Face) -> f64,
     ) {
+        let half = self.half_spine();
+        self.true_faces_near(center, limit + half, |face| {
+            face.drawn_along(self.spine, |face| limit = visit(face));
+            limit + half
+        });
+    }
+
+    /// How far the spine reaches from the centre.
+    pub(super) fn half_spine(&self) -> f64 {
+        if self.spine == Point::ZERO { 0.0 } else { length(self.spine) }
+    }
+
+    /// As [`Self::faces_near`], without the spine.
+    pub(super) fn true_faces_near(
+        &self,
+        center: Point,
+        mut limit: f64,
+        mut visit: impl FnMut(Face) -> f64,
+    ) {
         for member in self.members() {
             let (center, reach) = (member.local_point(center), limit * member.stretch);
-            cells::near(member.terrain, center, reach, |edge| {
+            cells::near(member, center, reach, |edge| {
                 limit = visit(member.face(&edge));
                 limit * member.stretch
             });
         }
     }
 
-    /// Every face that meets `bounds`, and some others.
+    /// Every face that meets `bounds`, and some others, without the spine.
     pub(super) fn faces_in(&self, bounds: Bounds) -> impl Iterator<Item = Face> {
         self.members().flat_map(move |member| {
             let edges = member.terrain.edges_in(member.local_bounds(bounds));
-            edges.filter(Edge::is_surface).map(|edge| member.face(&edge))
+            let surface = edges.filter(|edge| member.is_surface(edge.left, edge.right));
+            surface.map(|edge| member.face(&member.solid_left(edge)))
         })
     }
 
@@ -92,61 +134,5 @@ impl<'a> TerrainGroup<'a> {
 impl<'a> From<&'a Terrain> for TerrainGroup<'a> {
     fn from(terrain: &'a Terrain) -> Self {
         Self::new([(terrain, Affine::IDENTITY)])
-    }
-}
-
-/// One placed terrain.
-#[derive(Clone, Debug)]
-pub(super) struct Member<'a> {
-    pub(super) terrain: &'a Terrain,
-    index: usize,
-    placement: Affine,
-    /// The rows of the inverse of the placement's linear part.
-    inverse: [Point; 2],
-    mirrored: bool,
-    /// The most terrain units that one unit of the group can span.
-    pub(super) stretch: f64,
-}
-
-impl<'a> Member<'a> {
-    fn new(index: usize, terrain: &'a Terrain, placement: Affine) -> Option<Self> {
-        let determinant = placement.x_axis.cross(placement.y_axis);
-        let [u, v] =
-            [placement.y_axis.perp() / -determinant, placement.x_axis.perp() / determinant];
-        let stretch = ((u - v.perp()).length() + (u + v.perp()).length()) * 0.5;
-        let usable = stretch.is_normal() && placement.translation.is_finite();
-        let mirrored = determinant < 0.0;
-        usable.then_some(Self { terrain, index, placement, inverse: [u, v], mirrored, stretch })
-    }
-
-    pub(super) fn local_vector(&self, vector: Point) -> Point {
-        Point::new(self.inverse[0].dot(vector), self.inverse[1].dot(vector))
-    }
-
-    pub(super) fn local_point(&self, point: Point) -> Point {
-        self.local_vector(point - self.placement.translation)
-    }
-
-    fn local_bounds(&self, bounds: Bounds) -> Bounds {
-        // An infinite corner would turn into NaN.
-        let near = |at: Point| Point::new(at.x.clamp(-FAR, FAR), at.y.clamp(-FAR, FAR));
-        let [a, b, c, d] = bounds.corners().map(|corner| self.local_point(near(corner)));
-        Bounds::new(a, c).union(Bounds::new(d, b)).grown(self.terrain.step())
-    }
-
-    pub(super) fn group_point(&self, point: Point) -> Point {
-        self.placement.apply(point)
-    }
-
-    pub(super) fn face(&self, edge: &Edge) -> Face {
-        let (a, b) = if self.mirrored { (edge.b, edge.a) } else { (edge.a, edge.b) };
-        let (a, b) = (self.group_point(a), self.group_point(b));
-        Face { a, b, material: edge.left, terrain: self.index }
-    }
-
-    /// This terrain's number and its material at a point of its own space, if solid.
-    pub(super) fn solid_at(&self, local: Point) -> Option<(usize, MaterialId)> {
-        let material = self.terrain.material_at(local);
-        (material != MaterialId::AIR).then_some((self.index, material))
     }
 }

@@ -5,16 +5,23 @@
 //! terrain. A terrain on its own is a group of one.
 
 mod body;
+mod capsule;
 mod cells;
 mod character;
 mod circle_cast;
 mod face;
 mod footing;
+mod glide;
 mod group;
 mod hit;
+mod member;
 mod overlap;
+mod picture;
 mod push_out;
 mod ray_cast;
+#[cfg(feature = "serde")]
+mod serde_form;
+mod sight;
 mod slide;
 mod standing;
 mod walk;
@@ -25,13 +32,57 @@ pub use group::TerrainGroup;
 pub use hit::Hit;
 
 use crate::terrain::Terrain;
-use crate::values::{Bounds, Point};
+use crate::values::{Bounds, MaterialId, Point};
 
 /// Queries. Only the surface between solid and air is ever hit, never a border between materials.
 ///
 /// A query with NaN, an infinite position or a negative size finds nothing. Distances may be
 /// infinite. Directions need not have unit length.
 impl Terrain {
+    /// The terrain with these materials taken for air, for any query: sight through glass, or a
+    /// walker in water. Their borders with other solids are then surfaces.
+    ///
+    /// ```
+    /// # use terrain_core::{Brush, Edit, MaterialId, Terrain};
+    /// const GLASS: MaterialId = MaterialId(7);
+    /// let mut terrain = Terrain::from_brush(Brush::rectangle((20.0, 0.0), (20.0, 20.0), 0.0))?;
+    /// terrain.edit(&Edit::paint(Brush::rectangle((10.0, 0.0), (10.0, 20.0), 0.0), GLASS))?;
+    /// let hit = terrain.skipping([GLASS]).ray_cast((0.0, 0.0), (1.0, 0.0), 100.0);
+    /// assert_eq!(hit.unwrap().distance, 15.0);
+    /// # Ok::<(), terrain_core::Error>(())
+    /// ```
+    pub fn skipping(&self, materials: impl IntoIterator<Item = MaterialId>) -> TerrainGroup<'_> {
+        TerrainGroup::from(self).skipping(materials)
+    }
+
+    /// The outline of all that can be seen from `eye`, within the square that reaches `range` each
+    /// way, for light and fog of war. It costs as much as the edges in that square.
+    ///
+    /// The ring runs counter-clockwise, and a fan of triangles from the eye fills it. It is empty if
+    /// the eye is in solid. An eye on the surface sees from just outside it. The range is at most 1e15.
+    pub fn visible_from(&self, eye: impl Into<Point>, range: f64) -> Vec<Point> {
+        TerrainGroup::from(self).visible_from(eye, range)
+    }
+
+    /// Fills `picture` with the material at the centre of each of its pixels, for minimaps and path
+    /// grids. It is `columns` wide, has its top row first and is stretched over `region`.
+    ///
+    /// It agrees with [`material_at`](Self::material_at), except perhaps within a thousandth of a
+    /// grid step of an edge. Pixels past the last whole row, and all if the region has no finite
+    /// area, are air.
+    ///
+    /// ```
+    /// # use terrain_core::{Bounds, Brush, MaterialId, Terrain};
+    /// let terrain = Terrain::from_brush(Bounds::new((0.0, 0.0), (20.0, 10.0)))?;
+    /// let mut picture = [MaterialId::AIR; 3 * 2];
+    /// terrain.materials_in(Bounds::new((0.0, 0.0), (30.0, 20.0)), 3, &mut picture);
+    /// assert_eq!(picture, [0, 0, 0, 1, 1, 0].map(MaterialId));
+    /// # Ok::<(), terrain_core::Error>(())
+    /// ```
+    pub fn materials_in(&self, region: Bounds, columns: usize, picture: &mut [MaterialId]) {
+        TerrainGroup::from(self).materials_in(region, columns, picture);
+    }
+
     /// The first surface on a ray, at most `max_distance` away.
     ///
     /// - A ray that starts inside solid hits at distance 0, with [`Hit::inside`] set.
@@ -114,6 +165,9 @@ impl Terrain {
     ///
     /// Every floor is tried, those of closed caves too, in columns `spacing` apart. A spacing below
     /// 64 grid steps is raised to that. Places are sorted by x, then by y.
+    ///
+    /// A top-down character gets the points of a square grid at which it fits. The grid has at most
+    /// 1,024 spaces each way, so the region must be finite.
     pub fn standing_places(
         &self,
         character: &Character,
@@ -123,7 +177,7 @@ impl Terrain {
         TerrainGroup::from(self).standing_places(character, region, spacing)
     }
 
-    /// Moves a round character from `position` by `motion`, gravity included, and never leaves it
+    /// Moves a character from `position` by `motion`, gravity included, and never leaves it
     /// in solid. If it starts in solid it first comes out to a near place where it fits. Unlike
     /// [`push_out`](Self::push_out), it does not pass into indestructible material while a straight
     /// way out avoids that, and it would rather go farther than through a floor or a wall,
@@ -136,6 +190,8 @@ impl Terrain {
     ///
     /// A motion with an upward part is a jump, even if the ground ahead rises faster. That ground
     /// carries the sideways part as in a walk, and the upward part lifts the character off it.
+    ///
+    /// A [top-down](field@Character::top_down) character only slides, alike in every direction.
     ///
     /// With a motion that is not finite the character is only pushed out.
     ///

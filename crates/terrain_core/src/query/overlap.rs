@@ -19,9 +19,7 @@ impl TerrainGroup<'_> {
             return Some(hit);
         }
         let behind = self.members().any(|member| {
-            member
-                .solid_at(member.local_point(point))
-                .is_some_and(|(index, _)| index == hit.terrain)
+            member.index == hit.terrain && self.solid_on_spine(member, point).is_some()
         });
         let normal = if behind { Point::ZERO - hit.normal } else { hit.normal };
         Some(Hit { normal, inside: behind || self.solid_at(point).is_some(), ..hit })

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::face::{Face, noise};
-use super::group::Member;
 use super::hit::{Nearest, length, tamed};
+use super::member::Member;
 use super::{Hit, TerrainGroup, cells};
 use crate::geometry::determinant::sign;
 use crate::geometry::{Intersection, Ray, Segment, intersect};
@@ -48,7 +48,7 @@ impl TerrainGroup<'_> {
             }
             let Ok(ray) = Ray::new(start, heading) else { continue };
             let per_unit = heading / direction.length();
-            cells::along(member.terrain, start, per_unit, 0.0, nearest.limit, |edge| {
+            cells::along(member, start, per_unit, 0.0, nearest.limit, |edge| {
                 if let Some(point) = entry(ray, &edge) {
                     let (face, point) = (member.face(&edge), member.group_point(point));
                     nearest.offer(face.hit(point, face.normal(), length(point - origin)));
@@ -87,7 +87,7 @@ fn edges_through(member: &Member, point: Point) -> (SmallVec<[Edge; 2]>, Option<
     let step = member.terrain.step();
     let blur = step / f64::from(1 << 22) + noise(point).min(step / 1024.0);
     let mut edges = SmallVec::<[Edge; 2]>::new();
-    cells::near(member.terrain, point, 0.0, |edge| {
+    cells::near(member, point, 0.0, |edge| {
         let face = Face { a: edge.a, b: edge.b, material: edge.left, terrain: 0 };
         if Bounds::new(edge.a, edge.b).grown(blur).contains(point) && face.distance(point) <= blur {
             edges.push(edge);

@@ -19,7 +19,16 @@ impl TerrainGroup<'_> {
         position: impl Into<Point>,
         motion: impl Into<Point>,
     ) -> Movement {
-        let (start, mut motion) = (position.into(), motion.into());
+        let group = self.met_by(character);
+        let movement = group.move_circle(character, position.into(), motion.into());
+        Movement {
+            ground: movement.ground.map(|hit| group.on_surface(hit)),
+            obstacle: movement.obstacle.map(|hit| group.on_surface(hit)),
+            ..movement
+        }
+    }
+
+    fn move_circle(&self, character: &Character, start: Point, mut motion: Point) -> Movement {
         let mut movement = Movement {
             position: start,
             ground: None,
@@ -46,6 +55,10 @@ impl TerrainGroup<'_> {
             Some(direction) if length(motion) > FAR => motion = direction * FAR,
             Some(_) => {}
             None => motion = Point::ZERO,
+        }
+        if body.top_down {
+            let (position, obstacle) = body.glide(movement.position, motion);
+            return Movement { position, obstacle, up: Point::ZERO, ..movement };
         }
         if !body.rises(motion) {
             movement.ground = body.ground(movement.position);

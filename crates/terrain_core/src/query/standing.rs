@@ -5,6 +5,9 @@ use super::face::{Face, point_order};
 use super::{Character, TerrainGroup};
 use crate::values::{Bounds, Point};
 
+/// The most columns and rows of places for a top-down character.
+const MAX_LINES: u32 = 1024;
+
 impl TerrainGroup<'_> {
     /// As [`Terrain::standing_places`](crate::Terrain::standing_places).
     pub fn standing_places(
@@ -14,12 +17,16 @@ impl TerrainGroup<'_> {
         spacing: f64,
     ) -> Vec<Point> {
         let mut places = Vec::new();
-        let Some(body) = Body::new(self, character, Point::ZERO) else { return places };
+        let group = self.met_by(character);
+        let Some(body) = Body::new(&group, character, Point::ZERO) else { return places };
         if !(region.overlaps(region) && spacing >= 0.0 && spacing.is_finite()) {
             return places;
         }
+        if body.top_down {
+            return body.open_places(region, spacing.max(self.step() * 64.0));
+        }
         let across = -body.up.perp();
-        for face in self.faces_in(region.grown(body.radius * 2.0)) {
+        for face in self.faces_in(region.grown(body.radius * 2.0 + group.half_spine())) {
             if !body.is_walkable(face.normal()) {
                 continue;
             }
@@ -29,7 +36,7 @@ impl TerrainGroup<'_> {
             let first = (low / spacing).ceil();
             for column in 0..((high / spacing).ceil() - first).min(513.0) as u32 {
                 let along = ((first + f64::from(column)) * spacing - low) / (high - low);
-                let foot = face.b + (face.a - face.b) * along;
+                let foot = face.b + (face.a - face.b) * along + group.spine;
                 let body = Body { skin: self.skin(foot, body.radius), ..body };
                 places.extend(body.stood_over(&face, foot).filter(|&place| region.contains(place)));
             }
@@ -41,6 +48,20 @@ impl TerrainGroup<'_> {
 }
 
 impl Body<'_> {
+    /// The points of a square grid at which the body fits.
+    fn open_places(&self, region: Bounds, spacing: f64) -> Vec<Point> {
+        let spacing = spacing.max(region.size().x.max(region.size().y) / f64::from(MAX_LINES));
+        let lines = |low: f64, high: f64| {
+            let all = (0..=MAX_LINES).map(move |line| (low / spacing).ceil() + f64::from(line));
+            all.map(|line| line * spacing).take_while(move |&at| at <= high)
+        };
+        let Bounds { min, max } = region;
+        let all =
+            lines(min.x, max.x).flat_map(|x| lines(min.y, max.y).map(move |y| Point::new(x, y)));
+        all.filter(|&at| self.group.fits(at, self.radius + self.group.skin(at, self.radius)))
+            .collect()
+    }
+
     /// Where the body stands straight above a point of a face, if it fits.
     fn stood_over(&self, face: &Face, foot: Point) -> Option<Point> {
         let clear = self.radius + self.skin * 0.5;

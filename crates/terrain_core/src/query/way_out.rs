@@ -10,8 +10,8 @@
 use std::f64::consts::TAU;
 
 use super::body::Body;
-use super::group::Member;
 use super::hit::length;
+use super::member::Member;
 use super::push_out::FitSearch;
 use crate::grid::CELL;
 use crate::values::{Bounds, Edge, Hardness, MaterialId, Point};
@@ -65,8 +65,8 @@ impl Body<'_> {
         let barred = self.is_barred(start, place);
         let doubts = [
             barred || self.enters_solid(start, place),
-            (start - place).dot(self.up) > self.radius,
-            self.group.ray_cast(place, -self.up, f64::INFINITY).is_none(),
+            !self.top_down && (start - place).dot(self.up) > self.radius,
+            !self.top_down && self.group.ray_cast(place, -self.up, f64::INFINITY).is_none(),
         ];
         let factors = doubts.map(|doubt| if doubt { DOUBT } else { 1.0 });
         Rank { barred, cost: length(place - start) * factors.iter().product::<f64>() }
@@ -107,7 +107,7 @@ fn enters(member: &Member, from: Point, to: Point, counts: impl Fn(MaterialId) -
         a * b <= 0.0
             && before * after <= 0.0
             && after != 0.0
-            && entered.is_solid()
+            && member.is_solid(entered)
             && counts(entered)
     };
     // One box around a long slanted way would hold far more edges than the way passes.

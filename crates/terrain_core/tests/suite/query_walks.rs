@@ -1,10 +1,10 @@
 //! Seeded walks over worn ground, judged by brute force over every edge.
 
 use fastrand::Rng;
-use terrain_core::{Brush, Character, FillRule, Point, Terrain};
+use terrain_core::{Affine, Brush, Character, FillRule, Point, Terrain, TerrainGroup};
 
 use crate::oracle::{Rings, distance, ground, is_inside, rings_of, seeds, sides};
-use crate::query::{add, carve};
+use crate::query::{add, carve, point_in, rubble};
 
 const UP: Point = Point::new(0., 1.);
 /// Half the length of a course, in radii.
@@ -67,11 +67,25 @@ impl Judge {
         Self { edges: sides(&rings).collect(), rings, character }
     }
 
+    /// From the centre to that of the lower circle.
+    fn foot(&self) -> Point {
+        UP * (self.character.radius - self.character.height / 2.).min(0.)
+    }
+
     fn is_clear(&self, center: Point, radius: f64) -> bool {
+        let spine = (center + self.foot(), center - self.foot());
+        let splits = |(a, b): (Point, Point), (p, q): (Point, Point)| {
+            (b - a).cross(p - a) * (b - a).cross(q - a) < 0.
+        };
+        let is_far = |edge: (Point, Point)| {
+            let ends = [(edge, spine.0), (edge, spine.1), (spine, edge.0), (spine, edge.1)];
+            ends.into_iter().all(|(line, end)| distance(line, end) >= radius)
+                && !(splits(edge, spine) && splits(spine, edge))
+        };
         let aside = |a: Point, b: Point| {
             a.x.min(b.x) > center.x + radius || a.x.max(b.x) < center.x - radius
         };
-        self.edges.iter().all(|&(a, b)| aside(a, b) || distance((a, b), center) >= radius)
+        self.edges.iter().all(|&(a, b)| aside(a, b) || is_far((a, b)))
     }
 
     fn is_in_solid(&self, center: Point) -> bool {
@@ -104,6 +118,7 @@ impl Judge {
     fn is_low_ahead(&self, center: Point, side: f64) -> bool {
         let Character { radius, max_slope, step_height, .. } = self.character;
         let bears = |&(a, b): &(Point, Point)| {
+            let center = center + self.foot();
             let along = ((center - a).dot(b - a) / (b - a).dot(b - a)).clamp(0., 1.);
             let offset = center - (a + (b - a) * along);
             offset.length() < radius * 1.0005 && offset.y > radius * libm::cos(max_slope - 0.05)
@@ -117,6 +132,11 @@ impl Judge {
     }
 }
 
+/// Games keep positions as `f32`.
+fn as_stored(point: Point) -> Point {
+    Point::new((point.x as f32).into(), (point.y as f32).into())
+}
+
 /// Walks until the course ends or the walker is held, and returns the place where it is held.
 fn walk(terrain: &Terrain, judge: &Judge, start: Point, speed: f64) -> Option<Point> {
     let Character { radius, .. } = judge.character;
@@ -128,9 +148,15 @@ fn walk(terrain: &Terrain, judge: &Judge, start: Point, speed: f64) -> Option<Po
         }
         let motion = Point::new(speed, fall - radius / 40.);
         let moved = terrain.move_and_slide(&judge.character, position, motion);
-        let next = Point::new((moved.position.x as f32).into(), (moved.position.y as f32).into());
+        let next = as_stored(moved.position);
         assert!(!judge.is_in_solid(next), "in solid: {position:?} {motion:?}");
         assert_eq!(moved.push, Point::ZERO);
+        for hit in moved.ground.into_iter().chain(moved.obstacle) {
+            assert!(
+                terrain.closest_point(hit.point, radius * 1e-3).is_some(),
+                "{hit:?} is in the air"
+            );
+        }
         if moved.ground.is_some() && (next - position).length() < radius * 1e-4 {
             return Some(next);
         }
@@ -141,6 +167,16 @@ fn walk(terrain: &Terrain, judge: &Judge, start: Point, speed: f64) -> Option<Po
 
 #[test]
 fn no_walker_is_held_with_room_ahead_or_ends_in_solid() {
+    judge_walks(|_| 0.);
+}
+
+#[test]
+fn no_capsule_is_held_with_room_ahead_or_ends_in_solid() {
+    judge_walks(|seed| [2.01, 3., 4., 7.][seed as usize % 4]);
+}
+
+/// `height` gives the walker's height in radii for each seed.
+fn judge_walks(height: fn(u64) -> f64) {
     let (mut walks, mut held, mut faults) = (0, 0, Vec::new());
     for seed in seeds(150) {
         let rng = &mut Rng::with_seed(seed);
@@ -149,9 +185,9 @@ fn no_walker_is_held_with_room_ahead_or_ends_in_solid() {
         let terrain = worn_ground(rng, radius);
         let step = radius * [0., 0.3, 0.75, 0.75, 0.75, 0.95][rng.usize(..6)];
         let character = Character::new(radius).with_max_slope(slope).with_step_height(step);
-        let judge = Judge::new(&terrain, character);
+        let judge = Judge::new(&terrain, character.with_height(height(seed) * radius));
         for side in [1., -1.].repeat(10) {
-            let start = Point::new(side * (rng.f64() * 22. - 14.), 12.) * radius;
+            let start = Point::new(side * (rng.f64() * 22. - 14.), 12. + height(seed)) * radius;
             let speed = side * radius * (0.1 + 0.9 * rng.f64());
             walks += 1;
             let Some(place) = walk(&terrain, &judge, start, speed) else { continue };
@@ -164,4 +200,79 @@ fn no_walker_is_held_with_room_ahead_or_ends_in_solid() {
     println!("{walks} walks, {held} held, {} with room ahead", faults.len());
     assert!(faults.is_empty(), "{} of {walks}, first {}", faults.len(), faults[0]);
     assert!((walks / 10..walks * 9 / 10).contains(&held), "{held} of {walks} were held");
+}
+
+#[test]
+fn no_top_down_character_is_held_with_room_ahead_or_ends_in_solid() {
+    let (mut walks, mut held) = (0, 0);
+    for seed in seeds(60) {
+        let rng = &mut Rng::with_seed(seed);
+        let (terrain, radius) = (rubble(rng), [1., 4., 9.][rng.usize(..3)]);
+        let character =
+            Character::top_down(radius).with_height(radius * [0., 0., 4.][rng.usize(..3)]);
+        let judge = Judge::new(&terrain, character);
+        for _ in 0..20 {
+            let mut position =
+                terrain.move_and_slide(&character, point_in(rng, 150.), Point::ZERO).position;
+            let motion = point_in(rng, radius);
+            walks += 1;
+            for _ in 0..150 {
+                let moved = terrain.move_and_slide(&character, position, motion);
+                let step = moved.position - position;
+                position = as_stored(moved.position);
+                assert!(!judge.is_in_solid(position) && moved.push == Point::ZERO, "{seed}");
+                let slack = radius * 1e-3;
+                assert!(step.length() < motion.length() + slack, "{seed}: too fast");
+                assert!(step.dot(motion) > -slack * motion.length(), "{seed}: backwards");
+                if step.length() < motion.length() * 1e-4 {
+                    held += 1;
+                    let is_open = (-32..=32).any(|turn| {
+                        let (sin, cos) = libm::sincos(f64::from(turn) / 32. * 1.4);
+                        let way = (motion * cos + motion.perp() * sin) / motion.length();
+                        judge.can_move(position, way * (radius / 16.), 0.001)
+                    });
+                    assert!(!is_open, "{seed}: held at {position:?} with {motion:?}");
+                    break;
+                }
+            }
+        }
+    }
+    assert!((walks / 10..walks * 9 / 10).contains(&held), "{held} of {walks} were held");
+}
+
+#[test]
+fn a_rider_keeps_its_footing_and_its_place_however_the_ground_moves() {
+    let mut rides = 0;
+    for seed in seeds(60) {
+        let rng = &mut Rng::with_seed(seed);
+        let radius = [0.5, 9.][rng.usize(..2)];
+        let terrain = worn_ground(rng, radius);
+        let character = Character::new(radius).with_height(radius * [0., 4.][rng.usize(..2)]);
+        let judge = Judge::new(&terrain, character);
+        let start = Point::new(rng.f64() * 20. - 10., 16.) * radius;
+        let landed = terrain.move_and_slide(&character, start, UP * -1e4);
+        // Rocking must not make its ground too steep, or swing a wall into a capsule.
+        let has_room = judge.is_clear(landed.position + UP * radius, radius * 1.6);
+        let sway =
+            if has_room && landed.ground.is_some_and(|it| it.normal.y > 0.9) { 0.1 } else { 0. };
+        if landed.ground.is_none_or(|ground| ground.normal.y < 0.7) {
+            continue;
+        }
+        rides += 1;
+        let (mut position, mut before) = (landed.position, Affine::IDENTITY);
+        for frame in 1..100 {
+            let (sin, cos) = libm::sincos(sway * libm::sin(f64::from(frame) / 5.));
+            let translation = before.translation + point_in(rng, 3. * radius);
+            let now =
+                Affine { x_axis: Point::new(cos, sin), y_axis: Point::new(-sin, cos), translation };
+            let group = TerrainGroup::new([(&terrain, now)]);
+            let carried = group.ride(&character, position, 0, before);
+            let moved = group.move_and_slide(&character, carried, UP * (-radius / 40.));
+            assert!(moved.ground.is_some() && moved.push == Point::ZERO, "{seed}: {moved:?}");
+            (position, before) = (as_stored(moved.position), now);
+            let slip = position + judge.foot() - now.apply(landed.position + judge.foot());
+            assert!(slip.length() < radius / 100., "{seed}: slipped by {slip:?}");
+        }
+    }
+    assert!(rides > 30, "{rides}");
 }

@@ -1,12 +1,16 @@
 //! Reads the bytes of an SVG file into a usvg tree in the file's own user units.
 
 use super::entities::expanded_length;
+use super::layers::Layers;
 use super::references::expand;
+use super::rewrite::{Notes, rewrite};
 use crate::level::LevelError;
 use std::borrow::Cow;
+use std::io::Read;
+use std::sync::Arc;
 use usvg::roxmltree::{self, ParsingOptions};
 
-/// The largest file, in bytes, also with its entities and references written out.
+/// The largest file, in bytes, also unpacked and with its entities and references written out.
 const MAX_BYTES: usize = 64 << 20;
 /// The deepest nesting of elements. usvg recurses, and must fit the stack of any thread.
 const MAX_DEPTH: u32 = 128;
@@ -21,13 +25,13 @@ pub(super) struct Document {
     pub tree: usvg::Tree,
     /// Whether the file gives the size of its page.
     pub has_page: bool,
-    /// The kinds of element that are not in the tree.
-    pub ignored: Vec<&'static str>,
+    pub notes: Notes,
 }
 
 impl Document {
-    pub fn parse(bytes: &[u8]) -> Result<Self, LevelError> {
-        let text = decode(bytes)?;
+    pub fn parse(bytes: &[u8], layers: &[String]) -> Result<Self, LevelError> {
+        let bytes = unpack(bytes)?;
+        let (text, ..) = xmldecl::parse(&bytes).unwrap_or(encoding_rs::UTF_8).decode(&bytes);
         let text = text.trim_start_matches(|c: char| c == '\u{feff}' || c.is_whitespace());
         if expanded_length(text) > MAX_BYTES as u64 {
             return Err(invalid("with its entities written out, it is past the limit of 64 MiB"));
@@ -37,6 +41,14 @@ impl Document {
         if root.tag_name().name() != "svg" {
             return Err(invalid(format!("the root element is <{}>", root.tag_name().name())));
         }
+        let has_view_box = root.attribute("viewBox").is_some_and(is_view_box);
+        let is_length = |name| root.attribute(name).is_some_and(|value| !value.contains('%'));
+        let has_page = has_view_box || is_length("width") && is_length("height");
+        // Without a width and a height, the view box is not scaled to them.
+        let (text, notes) = rewrite(&xml, &Layers::find(&xml, layers)?, has_view_box);
+        drop(xml);
+
+        let xml = parse_xml(&text)?;
         let Some(expanded) = expand(&xml, MAX_DEPTH, MAX_MATCHES) else {
             return Err(invalid(format!(
                 "its style rules times its elements are past the limit of {MAX_MATCHES}; \
@@ -49,42 +61,25 @@ impl Document {
         if expanded.bytes > MAX_BYTES as u64 {
             return Err(invalid("with its references followed, it is past the limit of 64 MiB"));
         }
-        let has = |names: &[&str]| xml.descendants().any(|n| names.contains(&n.tag_name().name()));
-        let kinds = [("text", has(&["text", "flowRoot"])), ("images", has(&["image"]))];
-        let ignored = kinds.into_iter().filter_map(|(kind, found)| found.then_some(kind)).collect();
-
-        let has_view_box = root.attribute("viewBox").is_some_and(is_view_box);
-        let is_length = |name| root.attribute(name).is_some_and(|value| !value.contains('%'));
-        let has_page = has_view_box || is_length("width") && is_length("height");
-        let tree = if has_view_box {
-            // Without a width and a height, the view box is not scaled to them.
-            let mut text = text.to_owned();
-            for size in ["width", "height"].into_iter().filter_map(|name| root.attribute_node(name))
-            {
-                text.replace_range(size.range(), &" ".repeat(size.range().len()));
-            }
-            convert(&parse_xml(&text)?)?
-        } else {
-            convert(&xml)?
-        };
-        Ok(Self { tree, has_page, ignored })
+        Ok(Self { tree: convert(&xml)?, has_page, notes })
     }
 }
 
-/// Text in UTF-8, in UTF-16 with a byte-order mark, or in any superset of ASCII: only names and
-/// comments can hold other characters, and their spelling does not matter here.
-fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, LevelError> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    match bytes {
-        [] => Err(invalid("the file is empty")),
-        _ if bytes.len() > MAX_BYTES => Err(invalid("the file is past the limit of 64 MiB")),
-        [0x1f, 0x8b, ..] => Err(invalid("the file is compressed; save it as plain SVG")),
-        [0xff, 0xfe, ..] => Ok(utf16(u16::from_le_bytes)),
-        [0xfe, 0xff, ..] => Ok(utf16(u16::from_be_bytes)),
-        _ => Ok(String::from_utf8_lossy(bytes)),
+/// The bytes of the drawing, which an `.svgz` file holds in gzip.
+fn unpack(file: &[u8]) -> Result<Cow<'_, [u8]>, LevelError> {
+    let mut bytes = Cow::Borrowed(file);
+    if file.starts_with(&[0x1f, 0x8b]) {
+        let mut unpacked = Vec::new();
+        (flate2::read::GzDecoder::new(file).take(MAX_BYTES as u64 + 1).read_to_end(&mut unpacked))
+            .map_err(|cause| {
+                invalid(format!("it is compressed, and cannot be unpacked: {cause}"))
+            })?;
+        bytes = Cow::Owned(unpacked);
+    }
+    match bytes.len() {
+        0 => Err(invalid("the file is empty")),
+        1..=MAX_BYTES => Ok(bytes),
+        _ => Err(invalid("the file is past the limit of 64 MiB")),
     }
 }
 
@@ -108,10 +103,12 @@ fn convert(xml: &roxmltree::Document<'_>) -> Result<usvg::Tree, LevelError> {
         max_depth: MAX_DEPTH,
         ..Default::default()
     };
-    // The default resolver would open the files that images refer to.
+    // The default resolver would open the files that images refer to. Without any image, usvg
+    // would drop the shapes that one fills or masks, so each becomes a GIF header of one pixel.
+    let pixel = || Some(usvg::ImageKind::GIF(Arc::new(b"GIF89a\x01\0\x01\0\0\0\0".to_vec())));
     let mut resolvers = usvg::Resolvers::default();
-    resolvers.image_href.resolve_data = Box::new(|_, _, _, _| None);
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+    resolvers.image_href.resolve_data = Box::new(move |_, _, _, _| pixel());
+    resolvers.image_href.resolve_string = Box::new(move |_, _, _| pixel());
     usvg::Tree::from_xmltree(xml, &options, &resolvers).map_err(|error| match error {
         usvg::Error::ParsingFailed(cause) => unparsed(cause),
         other => invalid(other),

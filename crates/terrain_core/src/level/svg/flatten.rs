@@ -28,12 +28,13 @@ impl Flattener {
         Self { page, pixel, vertices: 0 }
     }
 
-    /// The rings of a path whose points `place` moves to terrain units.
+    /// The rings of a path whose points `place` moves to terrain units, and whether it has some
+    /// and all are outside the page.
     pub fn rings(
         &mut self,
         path: &tiny_skia_path::Path,
         place: impl Fn(Point) -> Point,
-    ) -> Result<Vec<Vec<Point>>, LevelError> {
+    ) -> Result<(Vec<Vec<Point>>, bool), LevelError> {
         let place =
             |point: tiny_skia_path::Point| place(Point::new(point.x.into(), point.y.into()));
         let mut rings = Vec::new();
@@ -58,13 +59,18 @@ impl Flattener {
             self.count(ring.len().saturating_sub(before).max(1))?;
         }
         rings.push(ring);
+        let is_flat = |ring: &Vec<Point>| {
+            ring.windows(2).all(|edge| (edge[0] - ring[0]).cross(edge[1] - ring[0]) == 0.0)
+        };
+        let has_area = !rings.iter().all(is_flat);
         let rings: Vec<_> =
             rings.into_iter().map(|ring| self.cut(ring)).filter(|ring| ring.len() >= 3).collect();
         // A small file can repeat a page-sized shape a million times through `use` or clip paths.
         let edges = rings.iter().flat_map(|ring| ring.windows(2));
         let length: f64 = edges.map(|edge| (edge[1] - edge[0]).length()).sum();
         self.count(SHAPE_COST.saturating_add((length / (EDGE_LENGTH * self.pixel)) as usize))?;
-        Ok(rings)
+        let is_outside = has_area && rings.is_empty();
+        Ok((rings, is_outside))
     }
 
     fn count(&mut self, vertices: usize) -> Result<(), LevelError> {

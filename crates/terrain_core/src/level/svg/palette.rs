@@ -9,18 +9,21 @@ pub(super) struct Palette {
     pub colors: Vec<(MaterialId, [u8; 3])>,
     /// Whether a colour had to share the material of another.
     pub overflowed: bool,
+    /// Which colours of the settings have been met.
+    pub used: Vec<bool>,
 }
 
 impl Palette {
     pub fn new(settings: &LevelSettings) -> Self {
         let colors = settings.materials.iter().map(|entry| (entry.material, entry.color)).collect();
-        Self { colors, overflowed: false }
+        Self { colors, overflowed: false, used: vec![false; settings.materials.len()] }
     }
 
     /// A new colour gets the lowest free id, or the nearest colour's when none is left.
     pub fn material(&mut self, color: [u8; 3]) -> MaterialId {
-        if let Some(&(material, _)) = self.colors.iter().find(|entry| entry.1 == color) {
-            return material;
+        if let Some(index) = self.colors.iter().position(|entry| entry.1 == color) {
+            self.used.get_mut(index).into_iter().for_each(|used| *used = true);
+            return self.colors[index].0;
         }
         let is_free = |id: &MaterialId| self.colors.iter().all(|entry| entry.0 != *id);
         if !self.overflowed
