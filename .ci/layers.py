@@ -15,6 +15,8 @@ EXCEPTIONS = {(("terrain",), ("render", "TerrainLook"))}
 WORLDLESS = {("render", "meshing"), ("physics", "shapes")}
 WORLD = re.compile(r"\b(World|Entity\w*|Commands|Query|Res|ResMut|App)\b")
 USE = re.compile(r"\buse ([^;]+);")
+# Comments and strings. A quote may also be a character.
+PROSE = re.compile(r"""//.*|'\\?"'|"(?:[^"\\]|\\[\s\S])*\"""")
 
 
 def ranks(crate: str) -> dict[str, int]:
@@ -26,11 +28,11 @@ def ranks(crate: str) -> dict[str, int]:
 
 
 def sources(crate: str) -> dict[Module, str]:
-    """The code of each module but the root, without comments and test modules."""
+    """The code of each module but the root, without comments, strings and test modules."""
     folder, found = ROOT / "crates" / crate / "src", {}
     for file in sorted(folder.rglob("*.rs")):
         parts = file.relative_to(folder).with_suffix("").parts
-        code = re.sub(r"//.*", "", file.read_text(encoding="utf-8"))
+        code = PROSE.sub("", file.read_text(encoding="utf-8"))
         code = re.sub(r"#\[cfg\(test\)\]\nmod \w+ \{.*?\n\}", "", code, flags=re.DOTALL)
         found[parts[:-1] if parts[-1] == "mod" else parts] = code
     del found[("lib",)]

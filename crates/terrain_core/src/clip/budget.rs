@@ -3,7 +3,7 @@
 use crate::limits::{Cost, Limits};
 use crate::values::Error;
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Budget {
     limits: Cost,
     pub spent: Cost,

@@ -77,7 +77,7 @@ impl Clipper {
             index.prefetch(self.strokes.extent.cells());
         }
         let runs = std::mem::take(&mut self.strokes.runs);
-        let mut budget = self.strokes.budget.clone();
+        let mut budget = self.strokes.budget;
         let result = self.plan_cells(index, rule, &runs, &mut budget);
         self.strokes.runs = runs;
         result?;

@@ -74,8 +74,9 @@ impl Strokes {
                 .scan(0, |start, &end| Some(&rounded[std::mem::replace(start, end)..end]))
         };
         let most = rounded.len() as u64 * splits((extent.min, extent.max));
-        if self.budget.clone().spend_splits(most).is_err() {
-            self.budget.clone().spend_splits(rings().flat_map(ring_edges).map(splits).sum())?;
+        let afford = |mut budget: Budget, splits| budget.spend_splits(splits);
+        if afford(self.budget, most).is_err() {
+            afford(self.budget, rings().flat_map(ring_edges).map(splits).sum())?;
         }
         let splits = rings().map(|ring| self.push_ring(ring)).sum();
         self.budget.spend_splits(splits)?;

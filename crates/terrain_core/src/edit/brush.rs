@@ -154,10 +154,6 @@ impl Brush {
         if let Shape::Stamp(rings) = &self.shape { Some(rings) } else { None }
     }
 
-    pub(crate) fn transform(&self) -> Affine {
-        self.transform.unwrap_or_default()
-    }
-
     /// A box around the brush, or `None` if it has no points.
     ///
     /// # Errors

@@ -81,7 +81,9 @@ impl Subject<'_> {
         }
         let range = Bounds::default().grown(f64::from(RANGE - 1) * grid.step + 0.75 * grid.step);
         let frame = frame.and_then(|frame| overlap(frame.grown(4.0 * grid.step), range));
-        let (Some(frame), Some(inverse)) = (frame, brush.transform().inverse()) else {
+        let (Some(frame), Some(inverse)) =
+            (frame, brush.transform().copied().unwrap_or_default().inverse())
+        else {
             return Ok(drawing);
         };
 

@@ -39,7 +39,7 @@ pub(crate) fn paste(
     limits: Limits,
 ) -> Result<(Diff, Cost), Error> {
     let (brush, mut drawing) = (edit.brush(), Drawing::new(limits));
-    let turn = if brush.transform().determinant() < 0.0 { -1 } else { 1 };
+    let turn = if brush.transform().is_some_and(|it| it.determinant() < 0.0) { -1 } else { 1 };
     for StampRing { material, points } in stamp {
         if !material.is_solid() {
             return Err(Error::Air { what: "the material of a pasted ring" });
