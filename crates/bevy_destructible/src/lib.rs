@@ -81,6 +81,9 @@ pub use plugin::DestructiblePlugin;
 pub use prop::Prop;
 pub use query::{TerrainHit, TerrainMovement, TerrainQuery};
 #[cfg(feature = "render")]
+#[doc(hidden)]
+pub use render::FillMesher;
+#[cfg(feature = "render")]
 pub use render::{
     Backdrop, MaterialLook, MeshLayer, Pattern, Picture, PixelArt, Rim, Stain, Stains, TerrainLook,
     TerrainMesh,

@@ -6,6 +6,7 @@
 
 mod backdrop;
 mod drawing;
+mod fill_mesher;
 mod layer;
 mod look;
 mod material_look;
@@ -29,6 +30,7 @@ use bevy_prototype_lyon::plugin::{BuildShapes, ShapePlugin};
 pub use backdrop::Backdrop;
 #[cfg(feature = "levels")]
 pub(crate) use backdrop::HeldBackdrop;
+pub use fill_mesher::FillMesher;
 pub use layer::MeshLayer;
 pub use look::{Picture, Rim, TerrainLook};
 pub use material_look::{MaterialLook, Pattern};
