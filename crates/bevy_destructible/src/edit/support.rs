@@ -7,7 +7,6 @@ use terrain_core::{Brush, Edit, FillRule, Polygon, TerrainGroup};
 
 use super::apply::Editor;
 use crate::broad_phase::Placed;
-use crate::terrain::Terrain;
 
 /// Makes this terrain stand on another. Each part of it that does not touch that one, and has no
 /// anchor, is cut off as a piece: when it is undermined, when it is cut through, or when the other is
@@ -24,8 +23,8 @@ use crate::terrain::Terrain;
 /// }
 /// ```
 ///
-/// A gap of 128 grid steps (half a unit by default) still counts as touching, or of 1/200 of the
-/// part's size if that is less. Pieces are reported by [`TerrainEdited`](crate::TerrainEdited), with an
+/// A gap of 128 grid steps (half a pixel) still counts as touching, or of 1/1000 of the larger terrain's
+/// size if that is less. Pieces are reported by [`TerrainEdited`](crate::TerrainEdited), with an
 /// [`Edit::loosen`], straight after the explosions that caused them.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq)]
@@ -60,15 +59,15 @@ pub(super) fn drop_the_unsupported(
 fn check(
     Editor { targets, .. }: &Editor,
     placed: Placed,
-    ground: Entity,
+    below: Entity,
     checked: &mut EntityHashMap<State>,
 ) -> Option<Edit> {
     let present =
         |entity| Some(targets.get(entity).filter(|_| !targets.loading.contains(entity))?.0);
     let terrain = present(placed.entity)?;
-    let ground = match targets.phase.get(ground) {
+    let ground = match targets.phase.get(below) {
         Some(it) => Some((
-            present(ground)?,
+            present(below)?,
             placed.placement.local_from_world * it.placement.world_from_local,
         )),
         None => None,
@@ -77,16 +76,17 @@ fn check(
     if checked.insert(placed.entity, state) == Some(state) {
         return None;
     }
+    let size = |entity| targets.phase.get(entity).map_or(0.0, |it| it.bounds.size().length());
+    let size = size(placed.entity).max(size(below)) / placed.placement.area_scale().sqrt();
+    let gap = (size / 1000.0).clamp(2.0 * terrain.step(), 128.0 * terrain.step());
     let ground = TerrainGroup::new(ground.map(|(ground, map)| (&ground.0, map.into())));
     let mut loose = terrain.polygons();
-    loose.retain(|part| !touches(part, terrain, &ground));
+    loose.retain(|part| !touches(part, &ground, gap));
     let rings = loose.iter().flat_map(Polygon::rings).map(|ring| ring.iter().copied());
     (!loose.is_empty()).then(|| Edit::loosen(Brush::rings(rings, FillRule::NonZero)))
 }
 
-fn touches(part: &Polygon, terrain: &Terrain, ground: &TerrainGroup) -> bool {
-    let size = terrain_core::Bounds::around(part.outer.iter().copied()).unwrap_or_default().size();
-    let gap = (size.length() / 200.0).clamp(2.0 * terrain.step(), 128.0 * terrain.step());
+fn touches(part: &Polygon, ground: &TerrainGroup, gap: f64) -> bool {
     let mut sides = part.rings().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
     sides.any(|(&a, &b)| ground.circle_cast(a, gap, b - a, (b - a).length()).is_some())
 }

@@ -8,6 +8,7 @@ use crate::tiles::Tiles;
 
 /// Follows one terrain with a bare look. It is not part of the supported API.
 #[derive(Default)]
+#[expect(missing_debug_implementations, reason = "only the benchmark uses it")]
 pub struct FillMesher(Tiles<TileCells>);
 
 impl FillMesher {

@@ -63,16 +63,14 @@ fn describe(app: &mut App) -> Vec<String> {
         let mut look = look.clone();
         let picture =
             look.picture.take().map(|it| (it.rect, images.get(&it.image).unwrap().data.clone()));
-        let mut layers: Vec<_> = (meshes.iter().filter(|mesh| mesh.terrain == entity))
-            .map(|mesh| match mesh.layer {
-                MeshLayer::Fill(_) | MeshLayer::Backdrop(_) => {
-                    format!("{:?} {}", mesh.layer, area(&mesh.triangles))
-                }
-                rim => format!("{rim:?}"),
-            })
-            .collect();
-        layers.sort();
-        described += layers.len();
+        // How a layer is divided into meshes depends on where the terrain has been.
+        let mut layers = std::collections::BTreeMap::<String, f64>::new();
+        for mesh in meshes.iter().filter(|mesh| mesh.terrain == entity) {
+            let is_fill = matches!(mesh.layer, MeshLayer::Fill(_) | MeshLayer::Backdrop(_));
+            *layers.entry(format!("{:?}", mesh.layer)).or_default() +=
+                if is_fill { area(&mesh.triangles) } else { 0.0 };
+            described += 1;
+        }
         let picture = picture.map(|(rect, pixels)| {
             (rect, std::hash::BuildHasher::hash_one(&bevy::platform::hash::FixedHasher, pixels))
         });

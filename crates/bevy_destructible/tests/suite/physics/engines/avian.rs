@@ -83,9 +83,12 @@ impl super::Engine for Avian {
         world.query::<&Collider>().iter(world).count()
     }
     fn parts(world: &World, collider: Entity) -> Vec<Vec<Vec2>> {
-        let parts =
-            world.get::<Collider>(collider).unwrap().shape_scaled().as_compound().unwrap().shapes();
-        parts.iter().map(|(_, part)| part.as_convex_polygon().unwrap().points().to_vec()).collect()
+        let shape = world.get::<Collider>(collider).unwrap().shape_scaled();
+        let parts = shape.as_compound().map(|it| it.shapes().iter().map(|it| &it.1).collect());
+        let points = |part: &avian2d::parry::shape::SharedShape| {
+            part.as_convex_polygon().unwrap().points().to_vec()
+        };
+        parts.unwrap_or(vec![shape]).into_iter().map(points).collect()
     }
     fn shape_tick(world: &World, collider: Entity) -> u32 {
         world.entity(collider).get_ref::<Collider>().unwrap().last_changed().get()
@@ -162,7 +165,8 @@ impl super::Engine for Avian {
     }
 
     fn walker(shape: Collider) -> impl Bundle {
-        Walker(shape)
+        // On a layer of its own, so that walkers pass through each other.
+        (Walker(shape.clone()), shape, RigidBody::Kinematic, CollisionLayers::new(2, 0))
     }
     fn walk(world: &mut World, walker: Entity, velocity: Vec2) {
         let walk = |In((walker, velocity)): In<(Entity, Vec2)>,
@@ -179,7 +183,7 @@ impl super::Engine for Avian {
                 velocity,
                 time,
                 &default(),
-                &default(),
+                &SpatialQueryFilter::from_mask(1),
                 accept,
             );
             transform.translation = moved.position.extend(0.0);

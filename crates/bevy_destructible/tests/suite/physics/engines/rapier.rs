@@ -80,8 +80,12 @@ impl super::Engine for Rapier {
         world.query::<&RapierContextColliders>().single(world).unwrap().colliders.len()
     }
     fn parts(world: &World, collider: Entity) -> Vec<Vec<Vec2>> {
-        let parts = world.get::<Collider>(collider).unwrap().raw.as_compound().unwrap().shapes();
-        parts.iter().map(|(_, part)| part.as_convex_polygon().unwrap().points().to_vec()).collect()
+        let shape = &world.get::<Collider>(collider).unwrap().raw;
+        let parts = shape.as_compound().map(|it| it.shapes().iter().map(|it| &it.1).collect());
+        let points = |part: &bevy_rapier2d::parry::shape::SharedShape| {
+            part.as_convex_polygon().unwrap().points().to_vec()
+        };
+        parts.unwrap_or(vec![shape]).into_iter().map(points).collect()
     }
     fn shape_tick(world: &World, collider: Entity) -> u32 {
         world.entity(collider).get_ref::<Collider>().unwrap().last_changed().get()
