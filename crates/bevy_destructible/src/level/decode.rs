@@ -6,7 +6,7 @@ use bevy::image::{ImageFormat, ImageType};
 use bevy::prelude::*;
 use terrain_core::{LevelError, Pixels};
 
-use super::LevelLoadError;
+use super::{LevelLoadError, photo};
 
 /// What a file holds, told from its first bytes so that its name does not matter.
 #[derive(Clone, Copy, PartialEq)]
@@ -123,7 +123,13 @@ impl Rgba {
             default(),
             default(),
         );
-        Self::from_image(&image.map_err(|cause| corrupt(cause.to_string()))?)
+        let image = Self::from_image(&image.map_err(|cause| corrupt(cause.to_string()))?)?;
+        // The decoder would make up the rest of the picture.
+        if *codec == JPEG && !photo::is_whole_jpeg(bytes) {
+            return Err(corrupt("it ends too early".into()));
+        }
+        let (size, bytes) = photo::upright(bytes, image.size, image.bytes);
+        Ok(Self { size, bytes })
     }
 
     /// Bevy's own decoder is not used: it needs a feature of Bevy, and stops short of our limit.

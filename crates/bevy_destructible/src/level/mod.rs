@@ -9,6 +9,7 @@ mod loader;
 #[cfg(feature = "render")]
 mod look;
 mod mosaic;
+mod photo;
 #[cfg(feature = "render")]
 mod picture;
 mod progress;

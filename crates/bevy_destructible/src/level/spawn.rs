@@ -10,7 +10,7 @@ use super::progress::{Progress, Stage};
 use super::sources::Sources;
 use crate::edit::LevelShape;
 use crate::key::TerrainKey;
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{AwaitingLevel, Replica, Terrain};
 
 /// The look of a terrain is to follow its level.
 #[derive(Message)]
@@ -33,6 +33,7 @@ pub(super) fn spawn_levels(
             &mut Terrain,
             Has<AwaitingLevel>,
             Has<Disabled>,
+            Has<Replica>,
         ),
         Allow<Disabled>,
     >,
@@ -44,7 +45,7 @@ pub(super) fn spawn_levels(
 ) {
     sources.forget_unused();
     let mut news = Vec::new();
-    for (entity, &key, source, mut progress, mut terrain, was_awaiting, is_disabled) in
+    for (entity, &key, source, mut progress, mut terrain, was_awaiting, is_disabled, is_replica) in
         &mut terrains
     {
         progress.follow(&source, source.is_changed() && !source.is_added(), &terrain);
@@ -66,6 +67,10 @@ pub(super) fn spawn_levels(
         {
             progress.stage = Stage::Kept;
         }
+        if is_replica && progress.stage != Stage::Done {
+            progress.stage = Stage::Kept;
+            terrain.bypass_change_detection().origin = Origin::Adopted;
+        }
         let is_just_spawned = terrain.is_added();
         progress.advance(source.id(), terrain.bypass_change_detection(), is_just_spawned);
         if progress.is_filled() && !was_filled {
@@ -79,7 +84,8 @@ pub(super) fn spawn_levels(
                 let last = progress.arrived.replace(version);
                 if last != Some(version) || progress.stage != Stage::Done {
                     let is_reloaded = last.is_some_and(|last| last != version);
-                    let stage = if is_reloaded { Stage::Waiting } else { progress.stage };
+                    let stage =
+                        if is_reloaded && !is_replica { Stage::Waiting } else { progress.stage };
                     if stage == Stage::Waiting {
                         progress.fill(&mut terrain, level);
                     }

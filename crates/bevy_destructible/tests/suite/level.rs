@@ -436,6 +436,28 @@ fn jpeg_bmp_and_webp_files_load_if_bevy_reads_them_and_else_say_what_to_do() {
         assert_eq!(level.unwrap().terrain.bounds(), Some(Bounds::new((-16.0, -16.0), (16.0, 0.0))));
         let cut = Level::from_bytes(&bytes[..30], None, &settings).unwrap_err().to_string();
         assert!(cut.contains("cannot be decoded"), "{cut}");
+        if feature == "jpeg" {
+            let cut = Level::from_bytes(&bytes[..bytes.len() - 4], None, &settings).unwrap_err();
+            assert!(cut.to_string().contains("cannot be decoded"), "{cut}");
+            // Shown a quarter turn clockwise, it has its ground on the left.
+            let exif = b"\xff\xe1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
+            let [red, green, blue] = {
+                let image = Image::from_buffer(
+                    &bytes,
+                    bevy::image::ImageType::Extension("jpeg"),
+                    default(),
+                    true,
+                    default(),
+                    default(),
+                );
+                image.unwrap().get_color_at(0, 0).unwrap().to_srgba().to_u8_array_no_alpha()
+            };
+            let sky = LevelSettings::default()
+                .with_solid(Solid::ColorKey { color: [red, green, blue], tolerance: 40 });
+            let turned =
+                Level::from_bytes(&[&bytes[..2], exif, &bytes[2..]].concat(), None, &sky).unwrap();
+            assert_eq!(turned.terrain.bounds(), Some(Bounds::new((-16.0, -16.0), (0.0, 16.0))));
+        }
         if feature == "bmp" {
             let huge = [&bytes[..18], &[0, 0, 1, 0, 0, 0, 255, 255], &bytes[26..]].concat();
             let message = Level::from_bytes(&huge, None, &settings).unwrap_err().to_string();

@@ -74,6 +74,23 @@ fn packed(tiles: &[u32]) -> String {
 }
 
 #[test]
+fn a_layer_that_is_named_by_a_number_is_chosen_without_the_one_that_has_that_id() {
+    let game = game("numbered layers");
+    let text =
+        map(&(layer(r#"id="1" name="0""#, "1,1,0,0,0,0")
+            + &layer(r#"id="2" name="1""#, "0,0,0,1,0,0")));
+    for (name, area) in [("0", 32.0), ("1", 16.0), ("2", 16.0)] {
+        let level = read(&game, &text, LevelSettings::default().with_layer(name)).unwrap();
+        assert_eq!(level.terrain.area(), area, "{name}");
+    }
+    let keyed = LevelSettings::default().with_solid(Solid::Background { tolerance: 0 });
+    assert_eq!(
+        read(&game, &text, keyed).unwrap().warnings,
+        [LevelWarning::UnusedSettings(vec!["solid"])]
+    );
+}
+
+#[test]
 fn a_map_gives_the_same_level_however_it_was_saved() {
     let game = game("saved maps");
     let plain = map(&layer("", "1,0,0,1,2,0"));

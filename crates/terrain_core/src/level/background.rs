@@ -18,12 +18,23 @@ impl Solid {
         }
         let rows = pixels.chunks_exact(width).step_by((pixels.len() / width).div_ceil(SAMPLES));
         let all = rows.flat_map(|row| row.iter().step_by(width.div_ceil(SAMPLES)));
-        let (sky, count) = commonest(pixels[..width].iter(), tolerance);
+        let in_row = |row: usize| commonest(pixels[row * width..][..width].iter(), tolerance);
+        let (top, lower) = (in_row(0), in_row((pixels.len() / width - 1).div_ceil(32)));
+        // A sky that is drawn by hand may miss the edge, or have a frame.
+        let side = commonest(pixels.iter().step_by(width), tolerance).0;
+        let is_margin = (top.0.is_none() || top.0 == side) && 2 * lower.1 >= width;
+        let is_thin = all.clone().filter(|&&pixel| color_of(pixel) == top.0).count() * 8
+            < all.clone().count();
+        let (sky, count) = if is_margin && is_thin { lower } else { top };
         match if 2 * count >= width { sky } else { commonest(all, tolerance).0 } {
             Some(color) => Self::ColorKey { color, tolerance },
             None => Self::Alpha(0.5),
         }
     }
+}
+
+fn color_of([r, g, b, alpha]: [u8; 4]) -> Option<[u8; 3]> {
+    (alpha >= 128).then_some([r, g, b])
 }
 
 /// The commonest colour, or `None` for clear, and how many of the pixels are near it.
@@ -32,8 +43,8 @@ fn commonest<'a>(
     tolerance: u8,
 ) -> (Option<[u8; 3]>, usize) {
     let mut counts = BTreeMap::<_, usize>::new();
-    for &[r, g, b, alpha] in pixels {
-        *counts.entry((alpha >= 128).then_some([r, g, b])).or_default() += 1;
+    for &pixel in pixels {
+        *counts.entry(color_of(pixel)).or_default() += 1;
     }
     let best = counts.iter().max_by_key(|entry| entry.1).and_then(|entry| *entry.0);
     let is_near = |color: Option<[u8; 3]>| match (color, best) {

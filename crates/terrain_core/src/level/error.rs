@@ -90,7 +90,7 @@ pub enum LevelWarning {
     Ignored(Vec<&'static str>),
     /// A drawing has more than 255 fill colours.
     TooManyColors,
-    /// At least 99% of the level is solid, as when a picture has a background.
+    /// At least 97% of the level is solid, as when a picture has a background.
     AllSolid,
     /// These colours of [`materials`](crate::LevelSettings::materials) match nothing.
     UnusedColors(Vec<[u8; 3]>),
@@ -99,6 +99,8 @@ pub enum LevelWarning {
     NotUnderstood(Vec<String>),
     /// No tile of a map has this [`material_property`](crate::LevelSettings::material_property).
     UnusedProperty(String),
+    /// These settings mean nothing for this kind of file.
+    UnusedSettings(Vec<&'static str>),
 }
 
 impl fmt::Display for LevelWarning {
@@ -111,8 +113,8 @@ impl fmt::Display for LevelWarning {
                 f.write_str("there are more fill colours than materials; the rest use the nearest")
             }
             Self::AllSolid => f.write_str(
-                "the level is solid all over; if it has a background, set `solid` to \
-                 `Background` or `ColorKey`, or name the ground in `layers`",
+                "the level is solid all over. For the background of a picture, set `solid` to `Background` \
+                 or `ColorKey`; for that of a drawing or a tile map, name the ground in `layers`",
             ),
             Self::UnusedColors(colors) => {
                 let hex = |[r, g, b]: &[u8; 3]| format!("#{r:02x}{g:02x}{b:02x}");
@@ -120,6 +122,7 @@ impl fmt::Display for LevelWarning {
                 write!(f, "no fill or mask has these colours of `materials`: {}", colors.join(", "))
             }
             Self::UnusedProperty(name) => write!(f, "no tile in the map has the property {name:?}"),
+            Self::UnusedSettings(names) => write!(f, "these settings do nothing for this kind of file: {}", names.join(", ")),
             Self::NotUnderstood(parts) => {
                 write!(f, "not understood, so the ground may be wrong: {}", parts.join("; "))
             }

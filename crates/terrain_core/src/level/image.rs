@@ -84,7 +84,10 @@ impl Level {
 
         let unused_mask = mask.is_some() && settings.materials.is_empty();
         let warnings = unused_mask.then_some(LevelWarning::UnusedMask).into_iter();
-        let warnings = warnings.chain(settings.unused_colors(&used)).collect();
+        let warnings = warnings
+            .chain(settings.unused_colors(&used))
+            .chain(settings.unused(&["solid"]))
+            .collect();
         let level = Self { terrain, bounds: placement.bounds(), colors: Vec::new(), warnings };
         level.check_for_air().finish(settings)
     }

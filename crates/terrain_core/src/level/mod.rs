@@ -59,10 +59,13 @@ impl Level {
     /// The most vertices in the outlines of an image or a drawing.
     pub const MAX_VERTICES: usize = 2_000_000;
 
-    /// Warns of a picture with next to no air, which nearly always has a background.
-    fn check_for_air(mut self) -> Self {
+    /// Warns of a picture with next to no air, which nearly always has a background. For the Bevy plugin,
+    /// and not a supported API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn check_for_air(mut self) -> Self {
         let page = self.bounds.size();
-        if !self.terrain.is_empty() && self.terrain.area() >= 0.99 * page.x * page.y {
+        if !self.terrain.is_empty() && self.terrain.area() >= 0.97 * page.x * page.y {
             self.warnings.push(LevelWarning::AllSolid);
         }
         self

@@ -142,6 +142,21 @@ impl LevelSettings {
         Self { material_property: Some(name.into()), ..self }
     }
 
+    /// The warning for the settings that are set, that only some sources read, and that are not among those
+    /// `used`. For the Bevy plugin, and not a supported API.
+    #[doc(hidden)]
+    pub fn unused(&self, used: &[&str]) -> Option<LevelWarning> {
+        let all = [
+            ("solid", !matches!(self.solid, Solid::Alpha(_))),
+            ("layers", !self.layers.is_empty()),
+            ("tile_alpha", self.tile_alpha),
+            ("material_property", self.material_property.is_some()),
+        ];
+        let names = all.into_iter().filter(|(name, is_set)| *is_set && !used.contains(name));
+        let names: Vec<_> = names.map(|(name, _)| name).collect();
+        (!names.is_empty()).then_some(LevelWarning::UnusedSettings(names))
+    }
+
     /// The warning for the listed colours that are not `used`, if there are any.
     pub(super) fn unused_colors(&self, used: &[bool]) -> Option<LevelWarning> {
         let unused = self.materials.iter().zip(used).filter(|(_, used)| !**used);

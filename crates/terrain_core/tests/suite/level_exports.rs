@@ -58,6 +58,40 @@ fn the_background_of_a_drawing_can_be_air() {
 }
 
 #[test]
+fn a_sky_that_misses_the_edge_of_the_page_is_still_the_background() {
+    let body = format!(r#"<rect x="1" y="1" width="98" height="98" fill="blue"/>{GROUND}"#);
+    let settings = LevelSettings::default().with_solid(Solid::Background { tolerance: 0 });
+    assert_eq!(draw(&body, &settings).unwrap().terrain.area(), 4000.);
+    assert_eq!(draw(&body, &LevelSettings::default()).unwrap().warnings, [LevelWarning::AllSolid]);
+}
+
+#[test]
+fn a_layer_is_chosen_without_another_that_has_its_id() {
+    let sky = r#"<g id="a"><rect width="100" height="100"/></g>"#;
+    let body = format!(r#"{sky}<g id="a" inkscape:label="ground">{GROUND}</g>"#);
+    let level =
+        draw(&body, &LevelSettings::default().with_layer("ground").with_tile_alpha()).unwrap();
+    assert_eq!(level.terrain.area(), 4000.);
+    assert_eq!(level.warnings, [LevelWarning::UnusedSettings(vec!["tile_alpha"])]);
+}
+
+#[test]
+fn style_sheets_that_would_take_hours_are_read_or_refused() {
+    let read = |sheet: String, body: String| {
+        draw(&format!("<style>{sheet}</style>{body}"), &LevelSettings::default())
+    };
+    let many: String = (0..30_000).map(|i| format!(".c{i}{{fill:none}}")).collect();
+    let last = r#"<rect class="c29999" width="9" height="9"/>"#;
+    assert_eq!(read(many, format!("{GROUND}{last}")).unwrap().terrain.area(), 4000.);
+    let long = format!("rect{{{}fill:none}}", "fill:red;".repeat(50_000));
+    assert!(read(long, GROUND.repeat(20_000)).unwrap().terrain.is_empty());
+    let deep = format!("{}{GROUND}{}", "<g>".repeat(60), "</g>".repeat(60));
+    let message =
+        read(format!("x{} rect{{fill:red}}", " g".repeat(14)), deep).unwrap_err().to_string();
+    assert!(message.contains("style rules"), "{message}");
+}
+
+#[test]
 fn layers_are_chosen_by_name_or_id_even_if_hidden() {
     let body = format!(
         r#"<g id="sky"><rect width="100" height="100" fill="blue"/><text>Hi</text></g>
@@ -85,6 +119,8 @@ fn what_usvg_would_misread_gives_the_right_ground_or_is_named() {
     let image = r#"<image width="9" height="9" xlink:href="data:image/png;base64,AAAA"/>"#;
     let pattern = format!(r#"<pattern id="p" width="1" height="1">{image}</pattern>"#);
     let holed = r#"<mask id="m"><rect width="100" height="10" fill="white"/><rect width="30" height="10"/></mask>"#;
+    let clip =
+        |width| format!(r#"<clipPath id="c"><rect width="{width}" height="99"/></clipPath>"#);
     for (body, area, named) in [
         (top(r#"style="--tone:red;fill:none""#), 0., ""),
         (top(r#"style="FILL:NONE""#), 0., ""),
@@ -109,6 +145,15 @@ fn what_usvg_would_misread_gives_the_right_ground_or_is_named() {
             "masks made of images",
         ),
         (format!("{holed}{}", top(r#"mask="url(#m)""#)), 700., ""),
+        (clip(50) + &clip(10) + &top(r#"clip-path="url(#c)""#), 500., ""),
+        (top(r#"x="50 ""#), 500., ""),
+        (top(r#"style="fill:none!important;fill:red""#), 0., ""),
+        (format!(r#"<style media="print">.a{{fill:none}}</style>{}"#, top("")), 1000., "print"),
+        (
+            r#"<link xmlns="http://www.w3.org/1999/xhtml" rel="stylesheet" href="a.css"/>"#.into(),
+            0.,
+            "a.css",
+        ),
         (r#"<path d="M0 0H100V10H0Z M0 20 X"/>"#.into(), 1000., "d=\"M0 0"),
     ] {
         let level = draw(&format!("{GROUND}{body}"), &LevelSettings::default()).unwrap();

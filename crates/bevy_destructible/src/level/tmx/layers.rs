@@ -39,8 +39,23 @@ pub(super) fn layers(map: &Map, wanted: &[String]) -> Result<Vec<Layer>, LevelEr
     };
     let mut stack: Vec<_> = map.layers().map(|layer| (layer, all)).collect();
     let (mut layers, mut names) = (Vec::new(), Vec::new());
+    let mut unseen: Vec<_> = map.layers().collect();
+    while let Some(layer) = unseen.pop() {
+        unseen.extend(layer.as_group_layer().into_iter().flat_map(|group| group.layers()));
+        names.push((layer.name.clone(), layer.id()));
+    }
+    // A name that is a number wins over an id. Old maps have no ids, which reads as 0.
+    let means = |wanted: &String, name: &String, id: u32| {
+        wanted == name
+            || (id != 0 && *wanted == id.to_string() && names.iter().all(|it| it.0 != *wanted))
+    };
+    if let Some(name) =
+        wanted.iter().find(|it| !names.iter().any(|(name, id)| means(it, name, *id)))
+    {
+        let present = names.iter().take(MAX_NAMED).map(|it| it.0.clone()).collect();
+        return Err(LevelError::NoSuchLayer { name: name.clone(), present });
+    }
     while let Some((layer, parent)) = stack.pop() {
-        let own_names = [layer.name.clone(), layer.id().to_string()];
         let tint =
             layer.tint_color.map_or([u8::MAX; 4], |it| [it.red, it.green, it.blue, it.alpha]);
         let own = Inherited {
@@ -49,9 +64,8 @@ pub(super) fn layers(map: &Map, wanted: &[String]) -> Result<Vec<Layer>, LevelEr
                 * Vec4::ONE.with_w(layer.opacity),
             is_visible: parent.is_visible && layer.visible,
             is_read: (parent.is_read && layer.visible)
-                || own_names.iter().any(|it| wanted.contains(it)),
+                || wanted.iter().any(|it| means(it, &layer.name, layer.id())),
         };
-        names.push(own_names);
         match layer.layer_type() {
             LayerType::Group(group) => stack.extend(group.layers().map(|layer| (layer, own))),
             LayerType::Tiles(tiles) if own.is_read || own.is_visible => {
@@ -74,10 +88,6 @@ pub(super) fn layers(map: &Map, wanted: &[String]) -> Result<Vec<Layer>, LevelEr
             }
             _ => {}
         }
-    }
-    if let Some(name) = wanted.iter().find(|name| !names.iter().any(|it| it.contains(name))) {
-        let present = names.into_iter().take(MAX_NAMED).map(|[name, _]| name).collect();
-        return Err(LevelError::NoSuchLayer { name: name.clone(), present });
     }
     layers.reverse();
     Ok(layers)

@@ -114,10 +114,9 @@ fn trace(
     let placed =
         settings.clone().with_anchor(anchor / area.size.max(I64Vec2::ONE).as_dvec2() - 0.5);
     let mut level =
-        Level::from_grid(columns as usize, &grid, screen.pitch.as_uvec2().into(), &placed)?;
-    if !grid.is_empty() && grid.iter().all(|it| it.is_solid()) {
-        level.warnings.push(LevelWarning::AllSolid);
-    }
+        Level::from_grid(columns as usize, &grid, screen.pitch.as_uvec2().into(), &placed)?
+            .check_for_air();
+    level.warnings.extend(settings.unused(&["layers", "tile_alpha", "material_property"]));
     let unused = settings.material_property.clone().filter(|_| !has_property);
     level.warnings.extend(unused.map(LevelWarning::UnusedProperty));
     Ok((level, area))

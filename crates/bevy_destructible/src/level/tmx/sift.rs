@@ -53,7 +53,9 @@ pub(super) fn sift(
 
     let names = ["width", "height", "tilewidth", "tileheight", "infinite", "renderorder"];
     let mut text = format!("<map version='1' orientation='orthogonal'{}>", copy(map, &names));
-    for node in children(map, "tileset") {
+    let mut tilesets: Vec<_> = children(map, "tileset").collect();
+    tilesets.sort_by_cached_key(|&node| number(node, "firstgid").ok());
+    for node in tilesets {
         let rest =
             source(node).map_or_else(|| tileset(node, "", property), |it| external[&it].clone());
         _ = write!(text, "<tileset firstgid='{}'{rest}", number(node, "firstgid")?);

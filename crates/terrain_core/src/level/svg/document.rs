@@ -70,10 +70,10 @@ fn unpack(file: &[u8]) -> Result<Cow<'_, [u8]>, LevelError> {
     let mut bytes = Cow::Borrowed(file);
     if file.starts_with(&[0x1f, 0x8b]) {
         let mut unpacked = Vec::new();
-        (flate2::read::GzDecoder::new(file).take(MAX_BYTES as u64 + 1).read_to_end(&mut unpacked))
-            .map_err(|cause| {
-                invalid(format!("it is compressed, and cannot be unpacked: {cause}"))
-            })?;
+        (flate2::read::MultiGzDecoder::new(file)
+            .take(MAX_BYTES as u64 + 1)
+            .read_to_end(&mut unpacked))
+        .map_err(|cause| invalid(format!("it is compressed, and cannot be unpacked: {cause}")))?;
         bytes = Cow::Owned(unpacked);
     }
     match bytes.len() {
@@ -91,7 +91,7 @@ fn parse_xml(text: &str) -> Result<roxmltree::Document<'_>, LevelError> {
 fn unparsed(error: roxmltree::Error) -> LevelError {
     match error {
         roxmltree::Error::NodesLimitReached => invalid(format!(
-            "it is past the limit of {MAX_NODES} nodes or {MAX_DEPTH} levels of nesting"
+            "it is past the limit of {MAX_NODES} nodes or {MAX_DEPTH} levels of nesting, with its references followed"
         )),
         other => invalid(other),
     }

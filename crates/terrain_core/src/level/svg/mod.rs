@@ -35,7 +35,9 @@ impl Level {
             let pixels = paint(&document, page, &LevelSettings::default())?.thumbnail();
             settings.solid = settings.solid.resolved(THUMBNAIL, &pixels);
         }
-        paint(&document, page, &settings)?.check_for_air().finish(&settings)
+        let mut level = paint(&document, page, &settings)?;
+        level.warnings.extend(settings.unused(&["layers", "solid"]));
+        level.check_for_air().finish(&settings)
     }
 
     /// The level in its fill colours, as a small square image.

@@ -4,7 +4,9 @@
 //! lines in which they refer to each other several times over would take it hours.
 
 use rustc_hash::FxHashMap;
-use simplecss::{AttributeOperator, Element, PseudoClass, Rule, StyleSheet};
+use simplecss::{
+    AttributeOperator, Element, PseudoClass, Rule, SelectorToken, SelectorTokenizer, StyleSheet,
+};
 use usvg::roxmltree::{Document, Node};
 
 /// How much usvg has to go through. Each figure stops at `u64::MAX`.
@@ -35,8 +37,13 @@ pub(super) fn expand(xml: &Document<'_>, max_depth: u32, max_matches: u64) -> Op
         .collect();
     let mut rules: Vec<Rule> =
         texts.iter().flat_map(|text| StyleSheet::parse(text).rules).collect();
-    let most_elements = max_matches / rules.len().max(1) as u64;
-    if xml.descendants().filter(Node::is_element).count() as u64 > most_elements {
+    let elements = || xml.descendants().filter(Node::is_element);
+    let depth = elements().map(|node| node.ancestors().take(max_depth as usize).count()).max();
+    let tries: f64 = rules.iter().map(|rule| tries(rule, depth.unwrap_or(0))).sum();
+    // usvg also sorts all rules again after each sheet.
+    if tries * elements().count() as f64 + 32.0 * (rules.len() * texts.len()) as f64
+        > max_matches as f64
+    {
         return None;
     }
     rules.retain(|rule| {
@@ -45,6 +52,16 @@ pub(super) fn expand(xml: &Document<'_>, max_depth: u32, max_matches: u64) -> Op
     let mut counter =
         Counter { by_id: named.collect(), rules: &rules, counts: FxHashMap::default() };
     Some(counter.count(xml.root_element(), max_depth))
+}
+
+/// What matching a rule to one element can cost. Each descendant combinator goes back over the ancestors.
+fn tries(rule: &Rule<'_>, depth: usize) -> f64 {
+    let text = rule.selector.to_string();
+    let tokens = SelectorTokenizer::from(text.as_str()).map_while(Result::ok);
+    let count = tokens.filter(|token| *token == SelectorToken::DescendantCombinator).count();
+    let choices: f64 =
+        (0..count.min(depth / 2)).map(|i| (depth - i) as f64 / (i + 1) as f64).product();
+    (choices / 4.0).max(1.0)
 }
 
 struct Counter<'a, 'input> {

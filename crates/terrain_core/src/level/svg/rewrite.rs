@@ -16,6 +16,8 @@ use super::properties::{Targets, Verdict, is_geometry, is_wide_color};
 /// The most things that a warning names, and the most characters of each.
 const MAX_NAMED: usize = 12;
 const MAX_LENGTH: usize = 80;
+/// A style sheet is cut after this many bytes, as parsing a rule costs as much as all before it.
+const SHEET: usize = 2048;
 const SVG: &str = "http://www.w3.org/2000/svg";
 /// A layer that is there for its shape alone is often hidden or faint.
 const SHOWN: &str = "display:inline !important;visibility:visible !important;opacity:1 !important";
@@ -33,10 +35,11 @@ pub(super) struct Notes {
 
 /// The new text. A view box replaces the size, if `unsized_page`.
 pub(super) fn rewrite(xml: &Document<'_>, layers: &Layers, unsized_page: bool) -> (String, Notes) {
-    let named = xml.descendants().filter_map(|it| Some((id_of(it)?, it.tag_name().name())));
+    let named = xml.descendants().rev().filter_map(|it| Some((id_of(it)?, it.tag_name().name())));
     let mut rewriter = Rewriter {
         targets: Targets(named.collect()),
         layers,
+        ids: FxHashSet::default(),
         changes: Vec::new(),
         notes: Notes::default(),
         is_read: true,
@@ -59,6 +62,9 @@ pub(super) fn rewrite(xml: &Document<'_>, layers: &Layers, unsized_page: bool) -
         let is_read = is_shared || (is_read && !layers.leaves_out(node, is_in_chosen));
         let is_in_chosen = is_in_chosen || is_shared || layers.chosen.contains(&node.id());
         rewriter.is_read = is_read;
+        if tag == "link" && node.attribute("rel") == Some("stylesheet") {
+            rewriter.note(format_args!("<link href=\"{}\">", node.attribute("href").unwrap_or("")));
+        }
         if matches!(node.tag_name().namespace(), None | Some(SVG)) && rewriter.element(node) {
             let children = node.children().rev().filter(Node::is_element);
             stack.extend(children.map(|child| (child, is_in_chosen, is_read)));
@@ -81,6 +87,8 @@ pub(super) fn rewrite(xml: &Document<'_>, layers: &Layers, unsized_page: bool) -
 struct Rewriter<'a> {
     targets: Targets<'a>,
     layers: &'a Layers,
+    /// Those met so far.
+    ids: FxHashSet<String>,
     changes: Vec<(Range<usize>, String)>,
     notes: Notes,
     /// Whether the present element can have a part in the level.
@@ -123,13 +131,23 @@ impl Rewriter<'_> {
 
     fn attributes(&mut self, node: Node<'_, '_>) {
         let tag = node.tag_name().name();
-        let mut style = None;
+        let (mut style, mut id) = (None, id_of(node).map(String::from));
         for attribute in
             node.attributes().filter(|it| it.namespace().is_none() || it.name() == "href")
         {
             let (name, value) = (attribute.name(), attribute.value());
             match self.targets.judge(name, value) {
                 _ if name == "style" => style = Some(attribute),
+                // Of elements that share an id, references mean the first. usvg would take the last.
+                _ if name == "id" && !self.ids.insert(value.into()) => {
+                    self.set(attribute, id.insert(format!("repeated id {}", node.id().get())));
+                }
+                _ if is_geometry(name)
+                    && value.trim() != value
+                    && self.targets.reads_geometry(tag, name, value) =>
+                {
+                    self.set(attribute, value.trim());
+                }
                 Verdict::Understood(spelling) if spelling != value => {
                     self.set(attribute, &spelling)
                 }
@@ -156,7 +174,7 @@ impl Rewriter<'_> {
             None => added = format!(" style=\"{new}\""),
         }
         if self.layers.chosen.contains(&node.id()) {
-            let id = id_of(node).map(String::from).unwrap_or_else(|| {
+            let id = id.unwrap_or_else(|| {
                 let id = format!("chosen layer {}", node.id().get());
                 _ = write!(added, " id=\"{id}\"");
                 id
@@ -183,10 +201,16 @@ impl Rewriter<'_> {
         {
             return;
         }
+        let is_for_screens =
+            |media: &str| media.split(',').any(|it| ["", "all", "screen"].contains(&it.trim()));
+        if let Some(media) = node.attribute("media").filter(|it| !is_for_screens(it)) {
+            self.note(format_args!("<style media=\"{media}\">"));
+            return self.changes.push((node.range(), String::new()));
+        }
         let old: String =
             node.children().filter(Node::is_text).filter_map(|it| it.text()).collect();
         let old = css::uncommented(&old).replace("<!--", "").replace("-->", "");
-        let mut new = String::new();
+        let (mut new, mut start) = (String::from("<style>"), 0);
         for (head, block) in css::rules(&old) {
             if head.starts_with('@') {
                 let harmless = ["@font-face", "@charset", "@namespace", "@page"];
@@ -207,16 +231,19 @@ impl Rewriter<'_> {
                 self.note(format_args!("the selector {head}"));
             }
             if !block.is_empty() && !known.is_empty() {
-                _ = write!(new, "{}{{{block}}}", known.join(","));
+                if new.len() - start > SHEET {
+                    new.push_str("</style><style>");
+                    start = new.len();
+                }
+                new.push_str(&escaped(&format!("{}{{{block}}}", known.join(","))));
             }
         }
-        self.changes.push((node.range(), format!("<style>{}</style>", escaped(&new))));
+        self.changes.push((node.range(), new + "</style>"));
     }
 
-    /// The declarations that matter and are understood.
+    /// The declarations that matter and are understood, and of those for one property only the one that counts.
     fn block(&mut self, old: &str, is_shape: bool, has_attribute: impl Fn(&str) -> bool) -> String {
-        let mut new = String::new();
-        let mut kept = Vec::new();
+        let mut kept: Vec<(String, String, &str)> = Vec::new();
         for statement in css::statements(old) {
             let Some((name, value)) =
                 statement.split_once(':').filter(|_| !statement.ends_with('}'))
@@ -227,7 +254,8 @@ impl Rewriter<'_> {
             let (name, value) = (name.trim().to_ascii_lowercase(), value.trim());
             let (value, important) =
                 value.split_once('!').map_or((value, ""), |it| (it.0, " !important"));
-            let has_fallback = kept.contains(&name) || has_attribute(&name);
+            let earlier = kept.iter().position(|it| it.0 == name);
+            let has_fallback = earlier.is_some() || has_attribute(&name);
             let value = match self.targets.judge(&name, value) {
                 Verdict::Irrelevant if !(is_shape && is_geometry(&name)) => continue,
                 Verdict::Understood(value) if is_one_declaration(&value) => value,
@@ -241,12 +269,15 @@ impl Rewriter<'_> {
                     }
                 }
             };
-            _ = write!(new, "{name}:{value}{important};");
-            if !kept.contains(&name) {
-                kept.push(name);
+            match earlier {
+                Some(at) if important.len() < kept[at].2.len() => {}
+                Some(at) => kept[at] = (name, value, important),
+                None => kept.push((name, value, important)),
             }
         }
-        new
+        kept.into_iter()
+            .flat_map(|(name, value, important)| [name, format!(":{value}{important};")])
+            .collect()
     }
 }
 
