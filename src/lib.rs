@@ -33,6 +33,10 @@ mod limits {}
 mod looks {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/multiplayer.md")]
+mod multiplayer {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/performance.md")]
 mod performance {}
 

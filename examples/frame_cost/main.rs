@@ -9,6 +9,8 @@ mod crowd;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 mod engines;
 mod game;
+#[cfg(not(released))]
+mod online;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 mod stack;
 mod stopwatch;
@@ -30,11 +32,15 @@ const SCENES: &[(&str, fn() -> Result<Rows>)] = &[
     ("stack", stack::measure),
     #[cfg(not(released))]
     ("arrival", arrival::measure),
+    #[cfg(not(released))]
+    ("clients", online::clients),
+    #[cfg(not(released))]
+    ("rollback", online::rollback),
 ];
 
 #[derive(Parser)]
 struct Flags {
-    /// The scenes to run: worn, holes, crowd, stack or arrival. All by default.
+    /// The scenes to run: worn, holes, crowd, stack, arrival, clients or rollback. All by default.
     scenes: Vec<String>,
     /// Another build of this program.
     #[arg(long)]

@@ -10,9 +10,10 @@ use crate::terrain::{AwaitingLevel, Terrain};
 /// Insert this resource to have large terrains drawn, and given colliders, over several frames,
 /// nearest the cameras and the bodies first. Without it, all is built in the frame that it arrives.
 ///
-/// Some things never wait: edits, pieces, terrains of one tile, bodies that are terrains, and the
+/// Some things never wait: edits, pieces, terrains of one tile, dynamic bodies that are terrains, and the
 /// colliders around each moving body. So blasts show at once, and nothing falls through the ground.
-/// [`TerrainQuery`](crate::TerrainQuery) sees everything from the start.
+/// [`TerrainQuery`](crate::TerrainQuery) sees everything from the start; an engine's own queries
+/// see only what is built.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::ecs::component::component_clone_ignore;
 use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 
 use crate::terrain::Terrain;
@@ -33,6 +34,16 @@ impl TerrainKey {
     /// The key of the terrain at this place in the order.
     pub const fn new(place: u64) -> Self {
         Self { family: place, piece: 0 }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn to_array(self) -> [u64; 2] {
+        [self.family, self.piece]
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn from_array([family, piece]: [u64; 2]) -> Self {
+        Self { family, piece }
     }
 }
 
@@ -99,14 +110,11 @@ fn count_in(
     }
 }
 
-fn count_out(
-    discard: On<Discard, TerrainKey>,
-    all: Query<&TerrainKey, Allow<Disabled>>,
-    mut keys: ResMut<Keys>,
-) {
-    if let Ok(key) = all.get(discard.entity)
-        && let Some(count @ 2..) = keys.0.remove(key)
-    {
-        keys.0.insert(*key, count - 1);
+/// A query would miss an entity that some other crate has disabled.
+fn count_out(discard: On<Discard, TerrainKey>, mut world: DeferredWorld) {
+    let Some(&key) = world.get::<TerrainKey>(discard.entity) else { return };
+    let mut keys = world.resource_mut::<Keys>();
+    if let Some(count @ 2..) = keys.0.remove(&key) {
+        keys.0.insert(key, count - 1);
     }
 }

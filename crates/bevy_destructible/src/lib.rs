@@ -36,6 +36,9 @@ mod gizmos;
 mod key;
 #[cfg(feature = "levels")]
 mod level;
+#[cfg(feature = "serde")]
+pub mod net;
+mod news;
 #[cfg(feature = "render")]
 mod path_brush;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
@@ -49,6 +52,8 @@ mod prop;
 mod query;
 #[cfg(feature = "render")]
 mod render;
+#[cfg(feature = "ggrs")]
+pub mod rollback;
 mod rubble;
 #[cfg(any(feature = "render", feature = "levels", feature = "avian2d", feature = "rapier2d"))]
 mod saving;
@@ -99,6 +104,8 @@ pub mod prelude {
     pub use crate::BuildBudget;
     #[cfg(feature = "gizmos")]
     pub use crate::TerrainGizmos;
+    #[cfg(feature = "replicon")]
+    pub use crate::net::TerrainRepliconPlugin;
     #[cfg(feature = "avian2d")]
     pub use crate::physics::TerrainAvianPlugin;
     #[cfg(feature = "rapier2d")]
@@ -108,6 +115,8 @@ pub mod prelude {
         Fragile, NoColliders, Settled, Settling, Shockwave, TerrainCollider, TerrainPhysics,
         TerrainPhysicsSettings,
     };
+    #[cfg(feature = "ggrs")]
+    pub use crate::rollback::{EditConfirmed, TerrainGgrsPlugin};
     pub use crate::{
         Attachment, AttachmentLost, DestructiblePlugin, DestructibleSystems, Explosion,
         ExplosionFailed, ExplosionLimits, InheritOnPieces, PieceBudget, PieceRemoved, Prop,

@@ -6,7 +6,7 @@ use terrain_core::LoosePieces;
 
 use crate::piece::TerrainPiece;
 use crate::schedule::EditStep;
-use crate::terrain::Terrain;
+use crate::terrain::{Replica, Terrain};
 
 /// Makes this entity's `Sprite`, [`Terrain`] or level a destructible body.
 ///
@@ -26,13 +26,22 @@ use crate::terrain::Terrain;
 ///
 /// A sprite is replaced, when its image has loaded, by a terrain in the shape of the pixels that are
 /// at least half opaque, drawn with the same picture. Until then explosions wait for it.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[require(Terrain)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_destructible"]
 pub struct Prop {
     /// A clone or a loaded one is left the kind of body that it is.
     has_begun: bool,
+    /// Its area when it became a piece.
+    whole: f64,
+}
+
+impl Prop {
+    /// Whether more than half of it is left. What has less is rubble.
+    pub(crate) fn is_intact(&self, terrain: &Terrain) -> bool {
+        terrain.area() > self.whole / 2.0
+    }
 }
 
 /// Tells a physics engine that a prop is new, or that its sprite will never be solid.
@@ -67,7 +76,7 @@ fn begin(world: &mut World, entity: Entity) {
 }
 
 fn arm_filled(
-    props: Query<(Entity, &Terrain, &Prop), Without<TerrainPiece>>,
+    props: Query<(Entity, &Terrain, &Prop), (Without<TerrainPiece>, Without<Replica>)>,
     mut commands: Commands,
 ) {
     for (entity, _, prop) in props.iter().filter(|(_, terrain, _)| !terrain.is_empty()) {
@@ -87,6 +96,7 @@ fn arm(mut prop: EntityWorldMut) {
         rules.loose = LoosePieces::Split;
         _ = terrain.set_piece_rules(rules);
     }
-    let piece = TerrainPiece::new(prop.id());
+    let (area, piece) = (terrain.area(), TerrainPiece::new(prop.id()));
+    prop.get_mut::<Prop>().into_iter().for_each(|mut prop| prop.whole = area);
     prop.insert_if_new(piece);
 }

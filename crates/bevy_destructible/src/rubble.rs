@@ -11,7 +11,7 @@ use crate::broad_phase::{BroadPhase, Placed};
 use crate::piece::TerrainPiece;
 use crate::prop::Prop;
 use crate::schedule::EditStep;
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{AwaitingLevel, Replica, Terrain};
 
 /// Limits on all [`TerrainPiece`]s, with or without physics. There are none until this is inserted.
 ///
@@ -25,8 +25,8 @@ use crate::terrain::{AwaitingLevel, Terrain};
 #[non_exhaustive]
 #[type_path = "bevy_destructible"]
 pub struct PieceBudget {
-    /// How many pieces there may be. The oldest go first, and of those the smallest. Props, and pieces
-    /// that hold an [`Attachment`](crate::Attachment), go last.
+    /// How many pieces there may be. The oldest go first, and of those the smallest. Props of which over half
+    /// is left, and pieces that hold an [`Attachment`](crate::Attachment), go last.
     pub max_pieces: usize,
     /// Pieces with a smaller area in the world are removed. 0 by default.
     pub min_piece_area: f32,
@@ -46,7 +46,9 @@ impl PieceBudget {
         if pieces.len() > self.max_pieces {
             let holders = attachment::holders(world);
             pieces.sort_by_cached_key(|&PieceRemoved { piece, .. }| {
-                let is_precious = world.get::<Prop>(piece).is_some() || holders.contains(&piece);
+                let prop = world.get::<Prop>(piece).zip(world.get(piece));
+                let is_precious = prop.is_some_and(|(it, terrain)| it.is_intact(terrain))
+                    || holders.contains(&piece);
                 Reverse((is_precious, world.get::<Generation>(piece).map(|it| it.0)))
             });
         }
@@ -119,11 +121,19 @@ pub(crate) fn remove(world: &mut World, pieces: Vec<PieceRemoved>) {
         attachment::drop_all(world, &pieces.iter().map(|it| it.piece).collect());
     }
     for removed in pieces {
-        if world.try_despawn(removed.piece).is_ok() {
+        if world.get::<Terrain>(removed.piece).is_some() {
+            match world.get_resource::<Despawner>() {
+                Some(&Despawner(despawn)) => despawn(world, removed.piece),
+                None => _ = world.try_despawn(removed.piece),
+            }
             world.write_message(removed);
         }
     }
 }
+
+/// Another way to despawn a piece, for rollback.
+#[derive(Resource)]
+pub(crate) struct Despawner(pub fn(&mut World, Entity));
 
 /// Higher on later pieces, and equal on those that were split off together.
 #[derive(Component, Clone, Copy, Reflect)]
@@ -134,7 +144,7 @@ pub(crate) fn remove(world: &mut World, pieces: Vec<PieceRemoved>) {
 struct Generation(u64);
 
 /// The highest that any piece has had.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub(crate) struct LatestGeneration(u64);
 
 impl LatestGeneration {
@@ -171,16 +181,28 @@ fn note_generation(
     latest.0 = all.get(insert.entity).map_or(0, |it| it.0).max(latest.0);
 }
 
+/// Without a budget, it only removes the props that direct edits have left nothing of.
 fn keep_to_budget(
-    budget: If<Res<PieceBudget>>,
-    pieces: Query<(Entity, &Terrain), (With<TerrainPiece>, Without<AwaitingLevel>)>,
+    budget: Option<Res<PieceBudget>>,
+    pieces: Query<
+        (Entity, &Terrain),
+        (With<TerrainPiece>, Without<AwaitingLevel>, Without<Replica>),
+    >,
+    props: Query<(), With<Prop>>,
     phase: Res<BroadPhase>,
     mut commands: Commands,
 ) {
-    let placed = pieces.iter().filter_map(|(entity, terrain)| Some((phase.get(entity)?, terrain)));
-    let mut placed: Vec<_> = placed.collect();
-    placed.sort_unstable_by_key(|(placed, _)| placed.order());
-    let pieces = placed.into_iter().map(|(it, terrain)| PieceRemoved::new(it, terrain)).collect();
-    let budget = **budget;
-    commands.queue(move |world: &mut World| budget.enforce(world, pieces));
+    let is_judged = |(entity, terrain): &(Entity, &Terrain)| {
+        budget.is_some() || (terrain.is_empty() && props.contains(*entity))
+    };
+    let placed = |(entity, terrain): (Entity, &Terrain)| {
+        phase.get(entity).map(|it| (it.order(), PieceRemoved::new(it, terrain)))
+    };
+    let mut placed: Vec<_> = pieces.iter().filter(is_judged).filter_map(placed).collect();
+    if !placed.is_empty() {
+        placed.sort_unstable_by_key(|it| it.0);
+        let pieces = placed.into_iter().map(|it| it.1).collect();
+        let budget = budget.map_or(PieceBudget::new(usize::MAX), |budget| *budget);
+        commands.queue(move |world: &mut World| budget.enforce(world, pieces));
+    }
 }

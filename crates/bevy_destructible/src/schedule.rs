@@ -1,5 +1,6 @@
 //! The order in which the plugin's systems run.
 
+use bevy::ecs::message::MessageCursor;
 use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 
@@ -24,6 +25,16 @@ pub(crate) enum EditStep {
     Before,
     Apply,
     After,
+}
+
+/// Where the plugin is in a queue of requests. Rollback moves it, which a `MessageReader` would not allow.
+#[derive(Resource)]
+pub(crate) struct Unread<M: Message>(pub MessageCursor<M>);
+
+impl<M: Message> Default for Unread<M> {
+    fn default() -> Self {
+        Self(MessageCursor::default())
+    }
 }
 
 pub(crate) struct SchedulePlugin(pub InternedScheduleLabel);

@@ -99,6 +99,11 @@ pub(crate) struct AwaitingLevel;
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub(crate) struct Mobile;
 
+/// Marks a client's copy of a server's terrain, which nothing here may edit, drop or despawn.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct Replica;
+
 pub(crate) struct TerrainPlugin;
 
 impl Plugin for TerrainPlugin {

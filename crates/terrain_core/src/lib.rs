@@ -27,6 +27,9 @@ mod grid;
 mod index;
 mod level;
 pub mod limits;
+#[cfg(feature = "serde")]
+#[doc(hidden)]
+pub mod net;
 mod pieces;
 mod query;
 mod shield;
@@ -41,9 +44,9 @@ pub use level::{
 };
 pub use limits::{Cost, Limits};
 pub use query::{Character, Hit, Movement, TerrainGroup};
-#[doc(hidden)]
-pub use terrain::Origin;
 pub use terrain::{Change, Checkpoint, Terrain};
+#[doc(hidden)]
+pub use terrain::{Logged, Origin, Step};
 #[doc(hidden)]
 pub use tile::cells;
 pub use tile::{Tile, TileTracker};

@@ -4,6 +4,7 @@
 //! on a grid of its own, and becomes the brush of an ordinary edit.
 
 use crate::edit::{Action, Brush, Edit};
+use crate::limits::Limits;
 use crate::terrain::Terrain;
 use crate::values::{Affine, Bounds, Error, FillRule, MaterialId, Point};
 
@@ -35,6 +36,16 @@ impl Edit {
     /// As for [`Terrain::edit`].
     pub fn shielded_by<'a>(
         self,
+        terrains: impl IntoIterator<Item = (&'a Terrain, Affine)>,
+    ) -> Result<Self, Error> {
+        self.shielded_within(Limits::default(), terrains)
+    }
+
+    /// The same, with limits on the work of finding the shadows. For the Bevy plugin, and not a supported API.
+    #[doc(hidden)]
+    pub fn shielded_within<'a>(
+        self,
+        limits: Limits,
         terrains: impl IntoIterator<Item = (&'a Terrain, Affine)>,
     ) -> Result<Self, Error> {
         self.check_action()?;
@@ -81,8 +92,11 @@ impl Edit {
         let mut seen = Terrain::with_step(step)?;
         let brush =
             self.brush().clone().transformed(Affine { translation: -eye, ..Affine::IDENTITY });
-        seen.edit(&Self::add(brush, MaterialId::GROUND))?;
-        seen.edit(&Self::carve(Brush::rings(walls.iter().filter_map(shadow), FillRule::NonZero)))?;
+        // This grid's cells are not the terrain's.
+        let limits = limits.with_cells(u64::MAX);
+        seen.edit_within(&Self::add(brush, MaterialId::GROUND), limits)?;
+        let shadows = Brush::rings(walls.iter().filter_map(shadow), FillRule::NonZero);
+        seen.edit_within(&Self::carve(shadows), limits)?;
         let polygons = seen.polygons();
         let rings = polygons.iter().flat_map(|polygon| polygon.rings());
         let rings = rings.map(|ring| ring.iter().map(|&point| point + eye));

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use bevy::ecs::message::MessageCursor;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use terrain_core::{Action, Edit};
+use terrain_core::{Edit, Limits};
 
 use super::explosion::Explosion;
 use super::outcome::{Detonated, ExplosionError, ExplosionFailed, Request, TerrainEdited};
@@ -14,14 +13,16 @@ use super::routing::is_for_one;
 use super::targets::Targets;
 use super::waiting::WaitingExplosions;
 use crate::broad_phase::Placed;
+use crate::schedule::Unread;
 use crate::terrain::AwaitingLevel;
 
 pub(super) fn apply_explosions(
     explosions: Res<Messages<Explosion>>,
-    mut cursor: Local<MessageCursor<Explosion>>,
+    mut unread: ResMut<Unread<Explosion>>,
     mut ready: Query<(Entity, &mut WaitingExplosions), Without<AwaitingLevel>>,
     mut editor: Editor,
 ) {
+    let cursor = &mut unread.0;
     if let missed @ 1.. = cursor.missed_messages(&explosions) {
         warn!(
             "{missed} explosions were dropped, as `DestructibleSystems::Edit` did not run in time"
@@ -133,7 +134,7 @@ impl Editor<'_, '_> {
             let outcome = if explosion.mode.is_repair {
                 self.repair(request, terrain, local)
             } else {
-                self.apply(request, terrain, local)
+                self.apply(request, terrain, local, self.targets.limits.0)
             };
             has_changed |= outcome == Some(true);
             has_failed |= outcome.is_none();
@@ -147,16 +148,18 @@ impl Editor<'_, '_> {
         let untouched = self.targets.untouched(terrain).ok_or(ExplosionError::NothingToRepairFrom);
         let patch = untouched.and_then(|untouched| Ok(Edit::repair(&brush, untouched)?));
         let patch = patch.map_err(|error| self.fail(request, Some(terrain), error)).ok()?;
-        let has_changed = self.apply(request, placed, edit.with_brush(patch.brush().clone()))?;
+        let patch = edit.with_brush(patch.brush().clone());
+        let has_changed = self.apply(request, placed, patch, self.targets.limits.0)?;
         self.repaired.write(Repaired { terrain, brush });
         Some(has_changed)
     }
 
-    /// Makes an edit of the plugin's own, in the terrain's space. Returns whether that changed.
+    /// Makes an edit of the plugin's own, in the terrain's space and whatever the game's limits.
+    /// Returns whether the terrain changed.
     pub fn apply_unsent(&mut self, terrain: Placed, edit: Edit) -> bool {
         let in_world = edit.clone().transformed(terrain.placement.affine_to_world());
         let request = Request::unsent(Explosion::from(in_world).on(terrain.entity));
-        self.apply(&request, terrain, edit) == Some(true)
+        self.apply(&request, terrain, edit, Limits::default()) == Some(true)
     }
 
     /// Returns whether the terrain changed, or `None` if it refused the edit.
@@ -165,29 +168,13 @@ impl Editor<'_, '_> {
         request: &Request,
         Placed { entity, placement, .. }: Placed,
         edit: Edit,
+        limits: Limits,
     ) -> Option<bool> {
-        let explosion = &request.explosion;
-        let result = self.targets.edit(entity, &edit);
+        let result = self.targets.edit(entity, &edit, limits);
         let (change, pieces) =
             result.map_err(|error| self.fail(request, Some(entity), error.into())).ok()?;
-        let Some(bounds) = change.bounds.map(|bounds| placement.bounds_to_world(bounds)) else {
-            return Some(false);
-        };
-        let bounds = Rect::from_corners(bounds.min.into(), bounds.max.into());
-        // A changed edge may run far past the brush, but few edits have an effect out there.
-        let is_boundless = edit.action() == Action::Keep || edit.shatters_whole();
-        let brush = explosion.bounds().filter(|_| !is_boundless);
-        self.edited.write(TerrainEdited {
-            terrain: entity,
-            explosion: explosion.clone(),
-            explosion_id: request.id,
-            edit,
-            bounds: brush.map_or(bounds, |brush| bounds.intersect(brush)),
-            pieces,
-            change,
-            placement,
-        });
-        Some(true)
+        let edited = TerrainEdited::new(request, entity, placement, edit, change, pieces);
+        Some(edited.map(|edited| self.edited.write(edited)).is_some())
     }
 
     fn fail(&mut self, request: &Request, terrain: Option<Entity>, error: ExplosionError) {

@@ -25,7 +25,7 @@ pub(crate) use repair::Repaired;
 pub use support::RestsOn;
 use waiting::WaitingExplosions;
 
-use crate::schedule::EditStep;
+use crate::schedule::{EditStep, Unread};
 use crate::terrain::Terrain;
 
 pub(crate) struct EditPlugin(pub InternedScheduleLabel);
@@ -35,6 +35,7 @@ impl Plugin for EditPlugin {
         let apply = (apply::apply_explosions, support::drop_the_unsupported);
         app.register_type::<Explosion>()
             .init_resource::<ExplosionLimits>()
+            .init_resource::<Unread<Explosion>>()
             .register_type::<Repairable>()
             .register_type::<RestsOn>()
             .add_message::<Explosion>()

@@ -2,7 +2,7 @@
 
 use bevy::ecs::message::MessageId;
 use bevy::prelude::*;
-use terrain_core::{Change, Edit, MaterialId, Point};
+use terrain_core::{Action, Change, Edit, MaterialId, Point};
 
 use super::explosion::Explosion;
 use crate::placement::Placement;
@@ -17,7 +17,7 @@ pub struct TerrainEdited {
     /// The explosion that changed it.
     pub explosion: Explosion,
     /// What `MessageWriter::write` returned for that explosion. One that was loaded from a saved
-    /// world, or that [`RestsOn`](crate::RestsOn) made, has the id `usize::MAX`.
+    /// world, that a server sent, or that [`RestsOn`](crate::RestsOn) made, has the id `usize::MAX`.
     pub explosion_id: MessageId<Explosion>,
     /// The edit as it was applied, in the terrain's own space. Making it to an equal terrain gives the
     /// same bits on any machine.
@@ -33,6 +33,38 @@ pub struct TerrainEdited {
 }
 
 impl TerrainEdited {
+    /// `None` for a miss.
+    pub(super) fn new(
+        Request { explosion, id }: &Request,
+        terrain: Entity,
+        placement: Placement,
+        edit: Edit,
+        change: Change,
+        pieces: Vec<Entity>,
+    ) -> Option<Self> {
+        let bounds = placement.bounds_to_world(change.bounds?);
+        let bounds = Rect::from_corners(bounds.min.into(), bounds.max.into());
+        // A changed edge may run far past the brush, but few edits have an effect out there.
+        let is_boundless = edit.action() == Action::Keep || edit.shatters_whole();
+        let brush = explosion.bounds().filter(|_| !is_boundless);
+        let bounds = brush.map_or(bounds, |brush| bounds.intersect(brush));
+        let (explosion, explosion_id) = (explosion.clone(), *id);
+        Some(Self { terrain, explosion, explosion_id, edit, bounds, pieces, change, placement })
+    }
+
+    /// For an edit that a server made.
+    #[cfg(feature = "serde")]
+    pub(crate) fn received(
+        terrain: Entity,
+        placement: Placement,
+        edit: Edit,
+        change: Change,
+        pieces: Vec<Entity>,
+    ) -> Option<Self> {
+        let request = Request::unsent(edit.clone().transformed(placement.affine_to_world()).into());
+        Self::new(&request, terrain, placement, edit, change, pieces)
+    }
+
     /// The area of `material` that was removed, in world units.
     pub fn removed(&self, material: MaterialId) -> f32 {
         self.area_in_world(self.change.removed(material))
@@ -136,6 +168,8 @@ pub enum ExplosionError {
     #[error("there is no terrain to add to")]
     NothingToAddTo,
     /// The explosion repairs, and no terrain that it could go to has an untouched shape.
-    #[error("there is nothing to repair from: the terrain needs a level or `Repairable`")]
+    #[error(
+        "there is nothing to repair from: a terrain needs a level or `Repairable`, and a piece or prop must be chosen with `on`"
+    )]
     NothingToRepairFrom,
 }

@@ -4,7 +4,7 @@
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use terrain_core::{Change, Edit, Error, LoosePieces};
+use terrain_core::{Change, Edit, Error, Limits, LoosePieces};
 
 use super::explosion::Explosion;
 use super::limits::ExplosionLimits;
@@ -12,9 +12,10 @@ use super::repair::{LevelShape, Repairable};
 use crate::attachment;
 use crate::broad_phase::{BroadPhase, Placed};
 use crate::key::Keys;
+use crate::news::{Happening, News};
 use crate::piece::{NewPiece, TerrainPiece, spawn_pieces};
 use crate::rubble::{self, LatestGeneration, PieceRemoved};
-use crate::terrain::{AwaitingLevel, Mobile, Terrain};
+use crate::terrain::{AwaitingLevel, Mobile, Replica, Terrain};
 
 #[derive(SystemParam)]
 pub(super) struct Targets<'w, 's> {
@@ -24,7 +25,8 @@ pub(super) struct Targets<'w, 's> {
     pub originals: Query<'w, 's, (Entity, AnyOf<(&'static Repairable, &'static LevelShape)>)>,
     pub commands: Commands<'w, 's>,
     pub limits: Res<'w, ExplosionLimits>,
-    spawned: Query<'w, 's, (&'static mut Terrain, Has<TerrainPiece>)>,
+    spawned: Query<'w, 's, (&'static mut Terrain, Has<TerrainPiece>), Without<Replica>>,
+    news: Option<ResMut<'w, News>>,
     keys: Res<'w, Keys>,
     fresh: Local<'s, Fresh>,
 }
@@ -38,7 +40,7 @@ pub(super) struct Fresh {
 }
 
 impl Targets<'_, '_> {
-    /// The terrain and whether it is a piece, or `None` if there is none or it is disabled.
+    /// The terrain and whether it is a piece, or `None` if there is none, or it is disabled or a server's.
     pub fn get(&self, entity: Entity) -> Option<(&Terrain, bool)> {
         match self.fresh.positions.get(&entity) {
             Some(&at) => Some((&self.fresh.pieces[at].terrain, true)),
@@ -67,7 +69,8 @@ impl Targets<'_, '_> {
         let brush = edit.brush().bounds()?.unwrap_or_default();
         let mut near = self.phase.find(|bounds| bounds.overlaps(brush));
         near.retain(|it| routed.iter().all(|other| other.entity != it.entity));
-        edit.shielded_by(
+        edit.shielded_within(
+            self.limits.0,
             near.iter()
                 .chain(routed)
                 .filter_map(|it| Some((&self.get(it.entity)?.0.0, it.placement.affine_to_world()))),
@@ -75,7 +78,12 @@ impl Targets<'_, '_> {
     }
 
     /// Makes the edit, and moves the pieces that are split off from the change to new entities.
-    pub fn edit(&mut self, entity: Entity, edit: &Edit) -> Result<(Change, Vec<Entity>), Error> {
+    pub fn edit(
+        &mut self,
+        entity: Entity,
+        edit: &Edit,
+        limits: Limits,
+    ) -> Result<(Change, Vec<Entity>), Error> {
         let Fresh { pieces, positions, destroyed } = &mut *self.fresh;
         let mut spawned = self.spawned.get_mut(entity).ok();
         let (terrain, is_piece, ancestor) = match (positions.get(&entity), &mut spawned) {
@@ -88,7 +96,7 @@ impl Targets<'_, '_> {
             }
             (None, None) => return Ok(default()),
         };
-        let mut change = terrain.edit_within(edit, self.limits.0)?;
+        let mut change = terrain.edit_within(edit, limits)?;
         let Some(placed @ Placed { key, placement, .. }) =
             self.phase.get(entity).filter(|_| !change.is_miss())
         else {
@@ -106,6 +114,13 @@ impl Targets<'_, '_> {
                 self.phase.set(id, key, Some(placement), &piece);
                 new.push(NewPiece { entity: id, key, terrain: piece, parent: entity, ancestor });
             }
+        }
+        if let Some((news, steps)) =
+            self.news.as_mut().and_then(|it| Some((it, terrain.take_log()?)))
+        {
+            new.iter_mut().for_each(|piece| piece.terrain.start_log());
+            let born = new.iter().map(|it| (it.entity, it.key, it.terrain.checksum()));
+            news.0.push((entity, Happening::Exploded(steps, born.collect())));
         }
         let entities: Vec<_> = new.iter().map(|piece| piece.entity).collect();
         positions.extend(entities.iter().copied().zip(pieces.len()..));

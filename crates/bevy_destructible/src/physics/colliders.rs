@@ -108,7 +108,10 @@ fn follow<E: Engine>(
     let build = if is_parts { Build::Parts } else { Build::Ground(unit) };
 
     let fits = |old: &Colliders<E>| {
-        old.carrier == carrier && old.build == build && frame.has_stretch(old.frame.stretch)
+        old.carrier == carrier
+            && old.build == build
+            && frame.has_stretch(old.frame.stretch)
+            && (carrier.is_none() || E::can_change(&old.options, &options))
     };
     let mut colliders = match old {
         Some(old) if fits(&old) => old,

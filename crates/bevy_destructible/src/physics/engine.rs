@@ -76,6 +76,10 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     fn length_unit(world: &mut World) -> f32;
     /// `body` is the one that the terrain is or belongs to.
     fn options(terrain: EntityRef, body: Option<EntityRef>) -> Self::Options;
+    /// Whether colliders that have the `old` options can be given the `new`, or have to be made again.
+    fn can_change(_old: &Self::Options, _new: &Self::Options) -> bool {
+        true
+    }
     /// Whether a terrain stops a body's collider.
     fn collides(options: &Self::Options, layers: Self::Layers) -> bool;
     /// The density that the engine's components give a terrain with this area in the world.

@@ -15,7 +15,7 @@ use crate::terrain::Terrain;
 ///
 /// An impact is measured by the speed that it gives the terrain or takes from it in one step, or would
 /// if the terrain were free: the impulse over the mass. So a crate breaks when it lands at
-/// [`speed`](Self::speed), and not when a pebble hits it.
+/// [`speed`](Self::speed), and not when a pebble hits it. A load that it already bears does not count.
 ///
 /// The shatter is an [`Explosion`] whose source is what struck it. This component is then removed,
 /// and shards do not inherit it.
@@ -39,9 +39,14 @@ impl Fragile {
 
 pub(super) fn break_on_impact<E: Engine>(
     world: &mut World,
-    fragile: &mut QueryState<(&Fragile, &Terrain)>,
+    fragile: &mut QueryState<(Entity, &Fragile, &Terrain)>,
+    mut loads: Local<EntityHashMap<f32>>,
 ) {
-    if fragile.iter(world).next().is_none() {
+    let before = std::mem::take(&mut *loads);
+    // A load is remembered for some steps, as contacts start anew when the ground is rebuilt.
+    let fading = |(entity, ..): (Entity, _, _)| (entity, 0.8 * before.get(&entity).unwrap_or(&0.0));
+    loads.extend(fragile.iter(world).map(fading));
+    if loads.is_empty() {
         return;
     }
     // For each terrain, the sum of its impulses, and the largest with what gave it.
@@ -62,11 +67,14 @@ pub(super) fn break_on_impact<E: Engine>(
     }
     let mut shatters = Vec::new();
     for (entity, (sum, Impulse { point, .. }, source)) in struck {
-        let Ok((&Fragile { speed, shards }, terrain)) = fragile.get(world, entity) else {
+        let Ok((_, &Fragile { speed, shards }, terrain)) = fragile.get(world, entity) else {
             continue;
         };
         let Some(placed) = world.resource::<BroadPhase>().get(entity) else { continue };
-        if sum > speed * mass::<E>(world.entity(entity), terrain, placed) {
+        loads.entry(entity).and_modify(|load| *load = sum.max(*load));
+        if sum - before.get(&entity).unwrap_or(&sum)
+            > speed * mass::<E>(world.entity(entity), terrain, placed)
+        {
             let explosion = Explosion::from(Edit::shatter(cracks(terrain, placed, point, shards)));
             let aim = Some(Box::new((entity, placed.placement)));
             shatters.push((placed, Explosion { aim, ..explosion.on(entity).by(source) }));

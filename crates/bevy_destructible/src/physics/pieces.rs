@@ -10,7 +10,7 @@ use super::{NoColliders, TerrainPhysicsSettings};
 use crate::piece::TerrainPiece;
 use crate::prop::PropNeedsBody;
 use crate::rubble::{PieceBudget, PieceRemoved, RemovalCause};
-use crate::terrain::Terrain;
+use crate::terrain::{Replica, Terrain};
 
 pub(super) fn embody_prop<E: Engine>(event: On<PropNeedsBody>, mut commands: Commands) {
     let PropNeedsBody(entity, is_needed) = *event;
@@ -38,6 +38,7 @@ pub(super) fn cull<E: Engine>(
         let falls = E::kind(node)
             .map_or(is_new && !node.contains::<FrozenPiece>(), |kind| kind == BodyKind::Dynamic);
         if node.contains::<TerrainPiece>()
+            && !node.contains::<Replica>()
             && falls
             && let Some(terrain) = node.get::<Terrain>()
         {

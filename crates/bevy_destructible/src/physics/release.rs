@@ -15,7 +15,7 @@ use super::tracked::{Carrier, Tracked, lineage};
 use super::waiting::WaitingBody;
 use crate::piece::{DetachedFrom, TerrainPiece};
 use crate::placement::{Placement, Placements};
-use crate::terrain::Terrain;
+use crate::terrain::{Replica, Terrain};
 
 /// A terrain's own entity. Pieces inherit it, and nothing else copies it, so a new terrain that has
 /// one already was just split off that entity.
@@ -44,7 +44,7 @@ fn placement(world: &mut World, entity: Entity) -> Option<Placement> {
 }
 
 fn release<E: Engine>(world: &mut World, piece: Entity, source: Entity) -> Option<()> {
-    if world.get::<NoColliders>(piece).is_some() {
+    if world.get::<NoColliders>(piece).is_some() || world.get::<Replica>(piece).is_some() {
         return None;
     }
     let carrier = Carrier::of::<E>(world, source).map(|carrier| carrier.body);
@@ -119,7 +119,8 @@ pub(super) fn settle<E: Engine>(
     // It may have been spawned before the plugin was added.
     change(world, entity, |terrain| _ = terrain.insert_if_new(Source(entity)));
     let launch = world.get_entity_mut(entity).ok()?.take::<Launch>();
-    let node = world.get_entity(entity).ok().filter(EntityRef::contains::<TerrainPiece>)?;
+    let is_free = |it: &EntityRef| it.contains::<TerrainPiece>() && !it.contains::<Replica>();
+    let node = world.get_entity(entity).ok().filter(is_free)?;
     let kind = E::kind(node);
     if kind.map_or(node.contains::<FrozenPiece>(), |kind| kind != BodyKind::Dynamic) {
         if kind.is_some() && launch.is_some_and(|it| it.0 == E::velocity(world, entity)) {

@@ -3,13 +3,15 @@
 //! A piece is not pasted into the ground, whose picture, patterns and grass would replace its own. It
 //! only loses its body.
 
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::platform::hash::FixedHasher;
 use bevy::prelude::*;
 use terrain_core::Bounds;
 
+use super::NoColliders;
 use super::engine::{BodyKind, Engine, change, mirror, put};
 use super::shapes::Frame;
 use super::tracked::Carrier;
@@ -27,7 +29,8 @@ use crate::terrain::{Mobile, Terrain};
 #[non_exhaustive]
 #[type_path = "bevy_destructible::physics"]
 pub struct Settling {
-    /// How long it must stay within a centimetre of one place.
+    /// How long it must stay within a centimetre of one place. It counts as at least a tenth of a second,
+    /// in which a piece that is falling leaves that.
     pub seconds: f32,
 }
 
@@ -62,9 +65,15 @@ struct Neighbour {
 
 fn hash_within(terrain: &Terrain, bounds: Bounds) -> u64 {
     terrain.edges_in(bounds).fold(0, |sum, edge| {
-        let mut hasher = FixedHasher.build_hasher();
-        [edge.a.x, edge.a.y, edge.b.x, edge.b.y].map(f64::to_bits).hash(&mut hasher);
-        sum.wrapping_add(hasher.finish())
+        sum.wrapping_add(
+            FixedHasher.hash_one([edge.a.x, edge.a.y, edge.b.x, edge.b.y].map(f64::to_bits)),
+        )
+    })
+}
+
+fn is_ground(world: &World, terrain: Entity) -> bool {
+    world.get_entity(terrain).is_ok_and(|it| {
+        !(it.contains::<Mobile>() || it.contains::<NoColliders>() || it.contains::<Disabled>())
     })
 }
 
@@ -74,8 +83,7 @@ fn neighbours(world: &World, piece: Entity, margin: f32) -> Vec<Neighbour> {
         return Vec::new();
     };
     let neighbour = |Placed { entity, placement, .. }| {
-        let terrain =
-            world.get::<Terrain>(entity).filter(|_| world.get::<Mobile>(entity).is_none())?;
+        let terrain = world.get::<Terrain>(entity).filter(|_| is_ground(world, entity))?;
         let near = placement.bounds_to_local(bounds);
         let near = (near, hash_within(terrain, near));
         Some(Neighbour { entity, placement, checksum: terrain.checksum(), near })
@@ -110,7 +118,7 @@ pub(super) fn settle<E: Engine>(
             _ => (now, 0.0),
         };
         stillness.insert(entity, (place, seconds));
-        if seconds > settling.seconds
+        if seconds > settling.seconds.max(0.1)
             && E::kind(world.entity(entity)) == Some(BodyKind::Dynamic)
             && E::jointed(world, entity).is_empty()
         {
@@ -160,7 +168,7 @@ pub(super) fn unsettle<E: Engine>(world: &mut World, settled: &mut QueryState<(E
                 && around.iter().any(|&Neighbour { entity, placement, checksum, near }| {
                     let Some(terrain) = world.get::<Terrain>(entity) else { return true };
                     is_outdated |= terrain.checksum() != checksum;
-                    world.get::<Mobile>(entity).is_some()
+                    !is_ground(world, entity)
                         || phase.get(entity).is_none_or(|now| now.placement != placement)
                         || (terrain.checksum() != checksum
                             && hash_within(terrain, near.0) != near.1)

@@ -41,9 +41,9 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         refresh,
         settling::unsettle::<E>,
         settling::settle::<E>,
+        waiting::find_waiting.pipe(waiting::hold::<E>),
         colliders::survey.pipe(pieces::cull::<E>).pipe(colliders::follow_terrains::<E>),
         backlog::work_off::<E>,
-        waiting::find_waiting.pipe(waiting::hold::<E>),
     );
     let sets = (Colliders, Bodies, Contacts)
         .chain()

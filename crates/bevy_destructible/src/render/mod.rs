@@ -41,7 +41,7 @@ pub use stain::{Stain, Stains};
 use crate::budget;
 use crate::piece::InheritOnPieces;
 use crate::saving::register_whole;
-use crate::schedule::{DestructibleSystems, EditStep};
+use crate::schedule::{DestructibleSystems, EditStep, Unread};
 
 /// The components that say how terrain is drawn. They need no renderer.
 pub(crate) struct LookPlugin(pub InternedScheduleLabel);
@@ -50,6 +50,7 @@ impl Plugin for LookPlugin {
     fn build(&self, app: &mut App) {
         register_whole::<TerrainLook>(app);
         app.add_message::<Stain>()
+            .init_resource::<Unread<Stain>>()
             .register_type::<Backdrop>()
             .register_type::<PixelArt>()
             .register_type::<Stains>()

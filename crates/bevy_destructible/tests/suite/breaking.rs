@@ -276,6 +276,47 @@ fn buildings_stand_until_their_last_footing_goes_and_then_all_fall_at_once() {
 }
 
 #[test]
+fn building_falls_whatever_the_limits_on_explosions() {
+    let mut app = server_app();
+    app.insert_resource(ExplosionLimits(Limits::default().with_cells(4)));
+    let ground = app.spawn(block(-200.0, -100.0, 200.0, 0.0));
+    let hall = app.spawn((block(-900.0, 0.0, 900.0, 700.0), RestsOn(ground)));
+    app.update();
+    app.world_mut().despawn(ground);
+    app.update();
+    assert!(app.terrain(hall).is_empty());
+}
+
+#[test]
+fn remains_of_a_prop_go_before_fresh_debris() {
+    let mut app = server_app();
+    app.insert_resource(PieceBudget::new(5));
+    let [old, new] =
+        [0.0, 100.0].map(|x| app.spawn((Prop::default(), block(x, 0.0, x + 20.0, 20.0))));
+    for (prop, x) in [(old, 0.0), (new, 100.0)] {
+        let sites = [[5.0, 5.0], [15.0, 5.0], [5.0, 15.0], [15.0, 15.0]].map(|[dx, y]| [x + dx, y]);
+        app.explode(Explosion::from(Edit::shatter(Shatter::at(sites))).on(prop));
+    }
+    let parents: Vec<_> = app
+        .all::<With<TerrainPiece>>()
+        .iter()
+        .map(|&it| app.world().get::<TerrainPiece>(it).unwrap().parent)
+        .collect();
+    assert_eq!(parents.iter().filter(|&&parent| parent == new).count(), 3);
+    assert!(app.world().get_entity(old).is_err());
+}
+
+#[test]
+fn prop_that_a_direct_edit_leaves_nothing_of_is_removed() {
+    let mut app = server_app();
+    let prop = app.spawn((Prop::default(), block(0.0, 0.0, 20.0, 20.0)));
+    app.update();
+    app.terrain_mut(prop).edit(&Edit::carve(Brush::circle(Vec2::ZERO, 99.0))).unwrap();
+    app.update();
+    assert_eq!(app.take::<PieceRemoved>()[0].piece, prop);
+}
+
+#[test]
 fn top_of_a_building_falls_though_it_is_the_larger_part() {
     let mut app = server_app();
     let ground = app.spawn(block(-200.0, -100.0, 200.0, 0.0));

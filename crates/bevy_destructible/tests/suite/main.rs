@@ -17,6 +17,8 @@ mod level_state;
 mod lifetimes;
 #[cfg(feature = "render")]
 mod meshes;
+#[cfg(all(feature = "render", feature = "serde"))]
+mod net;
 #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
 mod physics;
 #[cfg(feature = "picking")]
@@ -29,6 +31,8 @@ mod queries;
 mod released;
 #[cfg(feature = "render")]
 mod rims;
+#[cfg(all(feature = "render", feature = "ggrs"))]
+mod rollback;
 #[cfg(all(feature = "render", feature = "levels", feature = "serde"))]
 mod saved_games;
 #[cfg(all(feature = "render", feature = "serde"))]

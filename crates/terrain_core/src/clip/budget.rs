@@ -20,7 +20,7 @@ impl Budget {
         Self { limits, spent: Cost::default() }
     }
 
-    pub(super) fn spend_edges(&mut self, edges: u64) -> Result<(), Error> {
+    pub fn spend_edges(&mut self, edges: u64) -> Result<(), Error> {
         spend(&mut self.spent.edges, edges, self.limits.edges, "edges")
     }
 

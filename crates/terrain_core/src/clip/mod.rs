@@ -24,7 +24,7 @@ use crate::grid::{CellKey, CellSegment, GridBox, SpotBox, Wall};
 use crate::index::{Cell, Diff, Index};
 use crate::limits::Cost;
 use crate::values::{Error, MaterialId};
-use budget::Budget;
+pub(crate) use budget::Budget;
 use cell::CellClip;
 use clean::CleanCut;
 use fragment::Border;

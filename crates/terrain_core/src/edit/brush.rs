@@ -141,7 +141,14 @@ impl Brush {
 
     /// Whether it is a [circle](Self::circle), before any transform.
     pub fn is_circle(&self) -> bool {
-        matches!(self.shape, Shape::Capsule { a, b, .. } if a == b)
+        self.as_circle().is_some()
+    }
+
+    pub(crate) fn as_circle(&self) -> Option<(Point, f64)> {
+        match self.shape {
+            Shape::Capsule { a, b, radius } if a == b => Some((a, radius)),
+            _ => None,
+        }
     }
 
     /// The pattern, if it is the brush of a shatter. As a shape, that is its circle, or else the box

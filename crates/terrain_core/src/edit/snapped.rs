@@ -73,6 +73,12 @@ impl Brush {
         };
         let ceil = |value: f64| value as i32 + i32::from(f64::from(value as i32) < value);
         let mut passages = Vec::with_capacity(128);
+        if let Some((center, radius)) = self.as_circle().filter(|_| self.transform().is_none()) {
+            let corner = Point::new(1.0, 1.0) * non_negative("the radius", radius)?;
+            let (_, _, at) =
+                (in_pixels(center - corner)?, in_pixels(center + corner)?, in_pixels(center)?);
+            return circle_passages(at, radius / size);
+        }
         // Curves are traced as for a level with pixels of this size.
         let grid = Grid::new((size / 256.0).max(1e-9))?;
         self.trace(grid, &mut Vec::with_capacity(64), |ring| {
@@ -96,6 +102,23 @@ impl Brush {
         })?;
         Ok(passages)
     }
+}
+
+/// Exact, and without the centres that are on the circle, so that a crater is symmetric.
+fn circle_passages(center: Point, radius: f64) -> Result<Vec<Passage>, Error> {
+    let within =
+        |middle: f64, half: f64| (middle - half).floor() as i32 + 1..(middle + half).ceil() as i32;
+    let rows = within(center.y, radius);
+    if 2 * rows.len() as u64 > MAX_EDGES {
+        return Err(Error::TooComplex { what: "edges", limit: MAX_EDGES });
+    }
+    let span = |row: i32| {
+        let rise = f64::from(row) - center.y;
+        let columns = within(center.x, (radius * radius - rise * rise).max(0.0).sqrt());
+        let ends = [(columns.start, 1), (columns.end.max(columns.start), -1)];
+        ends.map(|(column, winding)| Passage { row, column, winding })
+    };
+    Ok(rows.flat_map(span).collect())
 }
 
 /// The corners of the outline, from sorted passages. Corners `2n` and `2n + 1` share a level side.

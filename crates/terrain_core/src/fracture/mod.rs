@@ -13,7 +13,7 @@ mod voronoi;
 use fates::Fate;
 use partition::Partition;
 
-use crate::clip::{Arrangement, Drawing, Ink, Kept, Label, Link, NONE, Rule};
+use crate::clip::{Arrangement, Budget, Drawing, Ink, Kept, Label, Link, NONE, Rule};
 use crate::edit::{Action, Edit, PieceRules};
 use crate::grid::{CellBox, Grid, RANGE};
 use crate::index::{Diff, Index};
@@ -73,6 +73,8 @@ impl Subject<'_> {
     fn cracks(&self, edit: &Edit, limits: Limits) -> Result<Drawing, Error> {
         let (grid, brush) = (self.grid, edit.brush());
         let sites = brush.shatter().ok_or(Error::NoSites)?.sites()?;
+        // Each site makes at least one edge, and finding the regions costs more than counting them.
+        Budget::new(limits).spend_edges(sites.len() as u64)?;
         sites.iter().try_for_each(|&site| grid.round(brush.place(site)).map(drop))?;
         let (mut drawing, mut frame) = (Drawing::new(limits), self.bounds);
         if !edit.shatters_whole() {

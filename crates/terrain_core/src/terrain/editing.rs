@@ -2,6 +2,7 @@
 
 use super::Terrain;
 use super::change::Change;
+use super::log::Step;
 use super::overlaying::Overlay;
 use crate::clip::{Clipper, Rule};
 use crate::edit::{Edit, LoosePieces, Settings};
@@ -48,7 +49,11 @@ impl Terrain {
     /// As for [`Self::edit`].
     pub fn edit_within(&mut self, edit: &Edit, limits: Limits) -> Result<Change, Error> {
         let mut bench = self.workbench.0.take().unwrap_or_default();
+        let before = self.checksum();
         let result = self.edit_on(edit, limits, &mut bench);
+        if result.as_ref().is_ok_and(|change| !change.is_miss()) {
+            self.note(before, |_| Step::Edit(Box::new(edit.clone())));
+        }
         if result.is_ok() && !bench.clipper.is_bloated() {
             self.workbench.0 = Some(bench);
         }

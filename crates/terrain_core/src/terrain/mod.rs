@@ -1,10 +1,12 @@
 //! The terrain: its state and settings.
 
 mod change;
+mod checkpoint;
 mod copying;
 mod cost;
 mod editing;
 mod history;
+mod log;
 mod overlaying;
 mod reading;
 mod rollback;
@@ -18,7 +20,8 @@ mod validate;
 use std::fmt;
 
 pub use change::Change;
-pub use rollback::Checkpoint;
+pub use checkpoint::Checkpoint;
+pub use log::{Logged, Step};
 
 use crate::edit::{Brush, Edit, PieceRules, Settings};
 use crate::grid::{Grid, mix};
@@ -26,6 +29,7 @@ use crate::index::{Index, Journal, Totals};
 use crate::values::{Error, Hardness, MaterialId, Surface, non_negative};
 use editing::Spare;
 use history::History;
+use log::Log;
 
 /// Ground that can be carved, added to and painted, exactly and at the cost of what is touched.
 ///
@@ -50,6 +54,7 @@ pub struct Terrain {
     pub(crate) settings: Settings,
     settings_hash: u64,
     history: History,
+    log: Log,
     pub(crate) journal: Journal,
     workbench: Spare,
     /// For the Bevy plugin, and not a supported API.
@@ -124,7 +129,7 @@ impl Terrain {
     fn assemble_hashed(grid: Grid, settings_hash: u64, settings: Settings, index: Index) -> Self {
         let mut totals = Totals::default();
         totals.count(index.edges(), 1);
-        let (history, journal, workbench) = Default::default();
+        let (history, log, journal, workbench) = Default::default();
         Self {
             grid,
             index,
@@ -132,6 +137,7 @@ impl Terrain {
             settings,
             settings_hash,
             history,
+            log,
             journal,
             workbench,
             origin: Origin::Built,
@@ -223,11 +229,12 @@ impl Terrain {
         Ok(())
     }
 
-    fn change_settings(&mut self, settings: Settings) {
+    pub(crate) fn change_settings(&mut self, settings: Settings) {
         if settings != self.settings {
             let before = self.checksum();
             let old = self.swap_settings(settings);
             self.history.save_whole(before, history::Undo::Settings(Box::new(old)));
+            self.note(before, Self::settings_step);
         }
     }
 

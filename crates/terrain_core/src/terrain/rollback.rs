@@ -1,18 +1,11 @@
 //! Checkpoints and rolling back.
 
-use super::Terrain;
 use super::history::Undo;
+use super::log::Step;
+use super::{Checkpoint, Terrain};
 use crate::edit::Settings;
 use crate::index::Totals;
 use crate::values::Error;
-
-/// A state of a terrain that it can [roll back](Terrain::roll_back) to.
-///
-/// It names the state by its content, so it also holds for a clone, and again after rolling back
-/// further and making the same edits anew.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub struct Checkpoint(u64);
 
 impl Terrain {
     /// Marks the present state. History is recorded from the first call on; until then it costs nothing.
@@ -44,7 +37,8 @@ impl Terrain {
     /// # Errors
     /// [`Error::UnknownCheckpoint`] if the history does not reach that state.
     pub fn roll_back(&mut self, checkpoint: Checkpoint) -> Result<(), Error> {
-        if checkpoint.0 == self.checksum() {
+        let before = self.checksum();
+        if checkpoint.0 == before {
             return Ok(());
         }
         let entries = self.history.take_since(checkpoint.0).ok_or(Error::UnknownCheckpoint)?;
@@ -59,6 +53,7 @@ impl Terrain {
                 Undo::Terrain(terrain) => _ = self.swap_state(Self::clone(terrain)),
             }
         }
+        self.note(before, |_| Step::RollBack(checkpoint));
         Ok(())
     }
 

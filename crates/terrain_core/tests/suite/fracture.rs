@@ -355,6 +355,8 @@ fn seeded_shatter_has_the_same_bits_everywhere() {
 fn new_edits_replay_to_the_same_bits_after_serde() {
     let mut map = battlefield(60);
     map.set_hardness(MaterialId(255), Hardness::default()).unwrap();
+    // With its anchors, both halves of a whole shatter would stay.
+    map.set_piece_rules(PieceRules::new(LoosePieces::Split)).unwrap();
     let center = map.closest_point(map.bounds().unwrap().center(), 1e4).unwrap().point;
     let turn =
         Affine { x_axis: Point::new(0.6, 0.8), y_axis: Point::new(-0.8, 0.6), translation: center };

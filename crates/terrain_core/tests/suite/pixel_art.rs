@@ -136,6 +136,18 @@ fn snapped_blasts_break_a_grid_into_whole_pixels_and_are_rolled_back() {
 }
 
 #[test]
+fn a_snapped_circle_is_the_pixels_inside_it_and_so_is_symmetric() {
+    for radius in 1..40 {
+        let crater = Brush::circle((0.5, 0.5), radius).snapped(1., (0., 0.)).unwrap();
+        let crater = Terrain::from_brush(crater).unwrap();
+        for (x, y) in (-40..40).flat_map(|x| (-40..40).map(move |y| (x, y))) {
+            let is_solid = crater.material_at((f64::from(x) + 0.5, f64::from(y) + 0.5)).is_solid();
+            assert_eq!(is_solid, x * x + y * y < radius * radius, "{radius} at {x}, {y}");
+        }
+    }
+}
+
+#[test]
 fn a_brush_that_cannot_be_snapped_is_refused() {
     let snap = |radius: f64, size: f64| Brush::circle((0., 0.), radius).snapped(size, (0., 0.));
     assert!(matches!(snap(f64::NAN, 1.), Err(Error::NotFinite { .. })));

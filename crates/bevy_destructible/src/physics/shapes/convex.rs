@@ -41,6 +41,7 @@ pub(super) fn parts(
     let merged = || triangulate(spans).map(|(mesh, filled)| merge(&mesh, &filled));
     let polygons = if whole.is_none() { merged() } else { None };
     let part = move |polygon: Polygon| {
+        let polygon = if skin.is_none() { straightened(polygon) } else { polygon };
         Part::new(polygon.into_iter().map(|corner| frame.stretched(corner * step)).collect(), skin)
     };
     polygons.into_iter().flatten().chain(whole).filter_map(part)
@@ -65,6 +66,30 @@ fn as_convex(spans: &[Span], ignores_bends: bool) -> Option<Polygon> {
             (next, area + (from - ring[0]).cross(corner - from), dents - turn.min(0.0));
     }
     (dents <= 1e-4 * area).then_some(ring)
+}
+
+/// Without its bends at walls, which the engines take for sides of their own: a pile of such parts rocks
+/// and never sleeps. It is grown to keep its area. A part so small that the bends matter keeps them.
+fn straightened(polygon: Polygon) -> Polygon {
+    let area = |ring: &Polygon| {
+        ring.windows(2).map(|it| (it[0] - ring[0]).cross(it[1] - ring[0])).sum::<f64>()
+    };
+    let is_bend = |ring: &Polygon, at: usize| {
+        let [a, b, c] = [0, 1, 2].map(|step| ring[(at + ring.len() - 1 + step) % ring.len()]);
+        (b - a).cross(c - a).abs() <= (c - a).length()
+    };
+    let mut ring = polygon.clone();
+    while let Some(at) = (0..ring.len()).find(|&at| ring.len() > 3 && is_bend(&ring, at)) {
+        ring.remove(at);
+    }
+    let growth = (area(&polygon) / area(&ring)).sqrt();
+    let middle = ring.iter().fold(Point::ZERO, |sum, &corner| sum + corner) / ring.len() as f64;
+    let shift =
+        ring.iter().map(|&it| (it - middle).length()).fold(0.0, f64::max) * (growth - 1.0).abs();
+    match ring.len() < polygon.len() && shift <= 2.0 {
+        true => ring.into_iter().map(|corner| middle + (corner - middle) * growth).collect(),
+        false => polygon,
+    }
 }
 
 /// The part that is a box of grid steps.

@@ -11,14 +11,16 @@ use super::depths::{DEEP, depths};
 use super::pages::{CELL, MAX_PAGES, Stains};
 use super::request::Stain;
 use crate::broad_phase::BroadPhase;
+use crate::news::{Happening, News};
 use crate::placement::Placement;
 use crate::render::look::TerrainLook;
 use crate::render::pixel_art::PixelArt;
+use crate::schedule::Unread;
 use crate::terrain::{AwaitingLevel, Terrain};
 use crate::tiles::{cell_of, in_units, point, rect};
 
 #[derive(Debug, thiserror::Error)]
-enum Refusal {
+pub(super) enum Refusal {
     #[error(transparent)]
     Brush(#[from] terrain_core::Error),
     #[error("its colour is not finite")]
@@ -30,9 +32,10 @@ enum Refusal {
 }
 
 pub(in crate::render) fn apply_stains(
-    mut requests: MessageReader<Stain>,
+    (requests, mut unread): (Res<Messages<Stain>>, ResMut<Unread<Stain>>),
     mut terrains: Query<(&Terrain, Option<&TerrainLook>, Option<&PixelArt>, Option<&mut Stains>)>,
     phase: Res<BroadPhase>,
+    #[cfg(feature = "serde")] mut news: Option<ResMut<News>>,
     mut commands: Commands,
 ) {
     let mut first = EntityHashMap::<Stains>::new();
@@ -58,11 +61,17 @@ pub(in crate::render) fn apply_stains(
                 stains.texel = 1 << ((steps * 1.01) as i32).clamp(1, CELL / 4).ilog2();
                 stains.step = terrain.step();
             }
-            result = result.and(stains.lay(stain, bounds, terrain, &placed.placement));
+            let laid = stains.lay(stain, bounds, terrain, &placed.placement);
+            #[cfg(feature = "serde")]
+            if let (Ok(true), Some(news)) = (&laid, &mut news) {
+                let sent = stains.as_sent(stain, &placed.placement);
+                news.0.push((placed.entity, Happening::Stained(terrain.checksum(), sent)));
+            }
+            result = result.and(laid.map(drop));
         }
         result
     };
-    for error in requests.read().filter_map(|stain| apply(stain).err()) {
+    for error in unread.0.read(&requests).filter_map(|stain| apply(stain).err()) {
         warn!("a stain was skipped: {error}");
     }
     for (entity, stains) in first.into_iter().filter(|(_, stains)| !stains.pages.is_empty()) {
@@ -73,27 +82,32 @@ pub(in crate::render) fn apply_stains(
 /// So that ground which is added later is clean, and a piece keeps only its own pages.
 pub(in crate::render) fn wipe_air(
     mut terrains: Query<
-        (&Terrain, &mut Stains),
+        (Entity, &Terrain, &mut Stains),
         (Or<(Changed<Terrain>, Changed<Stains>)>, Without<AwaitingLevel>),
     >,
+    mut news: Option<ResMut<News>>,
 ) {
-    for (terrain, mut stains) in &mut terrains {
+    for (entity, terrain, mut stains) in &mut terrains {
         if stains.bypass_change_detection().wipe_air(terrain) {
             stains.set_changed();
+            // A client may not see the air, if ground is added there before its next frame.
+            news.iter_mut().for_each(|news| {
+                news.0.push((entity, Happening::Washed(terrain.checksum(), None)))
+            });
         }
     }
 }
 
 impl Stains {
-    /// `world` is the box around the stain's brush.
-    fn lay(
+    /// `world` is the box around the stain's brush. Returns whether it marked anything.
+    pub(super) fn lay(
         &mut self,
         stain: &Stain,
         world: Bounds,
         terrain: &terrain_core::Terrain,
         placement: &Placement,
-    ) -> Result<(), Refusal> {
-        let Some(solid) = terrain.rough_bounds() else { return Ok(()) };
+    ) -> Result<bool, Refusal> {
+        let Some(solid) = terrain.rough_bounds() else { return Ok(false) };
         let (spacing, count) = (f64::from(self.texel) * self.step, self.count());
         let in_nodes = |Bounds { min, max }| {
             let node = |at: Point| bevy::math::DVec2::from(at / spacing).clamp_length_max(1e9);
@@ -101,7 +115,7 @@ impl Stains {
         };
         let nodes = in_nodes(placement.bounds_to_local(world)).intersect(in_nodes(solid));
         if nodes.is_empty() {
-            return Ok(());
+            return Ok(false);
         }
         // A node on a page's side is in its neighbour too.
         let [first, last] = [nodes.min - 1, nodes.max].map(|it| it.div_euclid(IVec2::splat(count)));
@@ -118,7 +132,7 @@ impl Stains {
             let out = (Vec2::from(offset) * 2.0 / Vec2::from(world.size())).length().min(1.0);
             1.0 - out * out * (3.0 - 2.0 * out)
         };
-        self.clock += 1;
+        let before = self.clock;
         for page in
             (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
         {
@@ -131,6 +145,7 @@ impl Stains {
             if marks.peek().is_none() {
                 continue;
             }
+            self.clock = before + 1;
             let bytes = self.open((page * count * self.texel).into());
             for ((covered, _), at) in marks {
                 let node = own.min + IVec2::new(at % (own.width() + 1), at / (own.width() + 1));
@@ -142,11 +157,11 @@ impl Stains {
                 *old = new.to_array().map(|channel| (channel + 0.5) as u8);
             }
         }
-        Ok(())
+        Ok(self.clock != before)
     }
 
     /// Returns whether anything changed.
-    fn wipe_air(&mut self, terrain: &terrain_core::Terrain) -> bool {
+    pub(crate) fn wipe_air(&mut self, terrain: &terrain_core::Terrain) -> bool {
         let before = self.pages.len();
         let solid = terrain.rough_bounds().filter(|_| terrain.step() == self.step);
         let mut squares: Vec<IRect> = match self.tracker.update(terrain, 1) {

@@ -5,6 +5,8 @@ mod depths;
 mod pages;
 mod request;
 #[cfg(feature = "serde")]
+mod sent;
+#[cfg(feature = "serde")]
 mod serde_form;
 mod wash;
 

@@ -67,6 +67,12 @@ impl Stains {
         })
     }
 
+    /// How many stains have been laid.
+    #[cfg(feature = "serde")]
+    pub(crate) fn clock(&self) -> u64 {
+        self.clock
+    }
+
     /// The texels along a page's side.
     pub(super) fn count(&self) -> i32 {
         (CELL / self.texel.max(1)).min(64)
@@ -129,9 +135,10 @@ impl PartialEq for Stains {
     fn eq(&self, other: &Self) -> bool {
         let is_alike =
             self.pages.is_empty() || (self.step, self.texel) == (other.step, other.texel);
-        let [own, others] =
-            [self, other].map(|it| it.pages.iter().map(|(key, it)| (key, &it.bytes)));
-        is_alike && own.eq(others)
+        let mut pairs = self.pages.values().zip(other.pages.values());
+        is_alike
+            && self.pages.keys().eq(other.pages.keys())
+            && pairs.all(|(a, b)| Arc::ptr_eq(&a.bytes, &b.bytes) || a.bytes == b.bytes)
     }
 }
 

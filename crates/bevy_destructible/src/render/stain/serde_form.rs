@@ -32,7 +32,7 @@ impl<'de> Deserialize<'de> for Stains {
             |cause: &str| D::Error::custom(format_args!("the stains are corrupt: {cause}"));
         let mut stains = Self { step, texel, ..Self::default() };
         let is_spaced = (1..=CELL).contains(&texel) && texel.count_ones() == 1;
-        if !pages.is_empty() && !(is_spaced && step.is_normal() && step > 0.0) {
+        if !(pages.is_empty() || (is_spaced && step.is_normal() && step > 0.0)) {
             return Err(refuse("their spacing is not valid"));
         }
         if pages.len() > MAX_PAGES {

@@ -8,20 +8,25 @@ use terrain_core::{Brush, Edit, MaterialId, Terrain};
 use super::depths::depths;
 use super::pages::Stains;
 use crate::edit::Repaired;
+use crate::news::{Happening, News};
 use crate::tiles::in_units;
 
 pub(in crate::render) fn wash_repairs(
     mut repairs: MessageReader<Repaired>,
-    mut stains: Query<&mut Stains>,
+    mut stains: Query<(&crate::terrain::Terrain, &mut Stains)>,
+    mut news: Option<ResMut<News>>,
 ) {
     for Repaired { terrain, brush } in repairs.read() {
-        _ = stains.get_mut(*terrain).map(|mut stains| stains.wash(brush));
+        let Ok((shape, mut stains)) = stains.get_mut(*terrain) else { continue };
+        if let Some(news) = stains.wash(brush).and(news.as_mut()) {
+            news.0.push((*terrain, Happening::Washed(shape.checksum(), Some(brush.clone()))));
+        }
     }
 }
 
 impl Stains {
-    /// The brush is in the terrain's space.
-    fn wash(&mut self, brush: &Brush) -> Option<()> {
+    /// The brush is in the terrain's space. `None` if it is near no stain.
+    pub(crate) fn wash(&mut self, brush: &Brush) -> Option<()> {
         let bounds = brush.bounds().ok()??.grown(f64::from(self.texel) * self.step);
         let mut squares: Vec<_> = self.pages.keys().map(|&corner| self.square(corner)).collect();
         squares.retain(|&square| bounds.overlaps(in_units(square, self.step)));

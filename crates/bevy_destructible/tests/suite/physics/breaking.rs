@@ -18,6 +18,12 @@ on_each_engine![
     pile_settles_where_it_lies_and_falls_when_undermined,
     rubble_under_a_body_or_on_a_joint_does_not_settle,
     shards_settle_in_a_slanted_pit_and_can_be_cut_again,
+    pile_of_a_hundred_shards_sleeps,
+    fragile_crates_bear_a_stack_of_their_like,
+    prop_that_was_held_or_disabled_can_be_blasted_where_it_rests,
+    prop_can_be_frozen_in_the_frame_in_which_another_body_comes,
+    crates_that_keep_settling_and_falling_again_stay_on_the_ground,
+    settled_prop_falls_when_its_ground_loses_its_colliders,
 ];
 
 fn prop(left: f32, bottom: f32, right: f32, top: f32) -> impl Bundle {
@@ -37,6 +43,109 @@ impl<E: Engine> Lab<E> {
     fn has<C: Component>(&self, entity: Entity) -> bool {
         self.app.world().get::<C>(entity).is_some()
     }
+}
+
+fn pile_of_a_hundred_shards_sleeps<E: Engine>() {
+    for (slope, seed) in [(0.03, 3), (0.0, 4)] {
+        let mut lab = calm::<E>();
+        lab.spawn(
+            Terrain::from_brush(Brush::rectangle([0.0, -200.0], [3000.0, 400.0], slope)).unwrap(),
+        );
+        let mut slab =
+            Terrain::from_brush(Brush::rectangle([0.0, 160.0], [400.0, 240.0], 0.1)).unwrap();
+        slab.set_piece_rules(PieceRules::new(LoosePieces::SplitAll)).unwrap();
+        let slab = lab.spawn(slab);
+        let cracks = Shatter::around([0.0, 160.0], 200.0, 100, seed);
+        lab.explode(Explosion::from(Edit::shatter(cracks)).on(slab));
+        let shards = lab.all::<TerrainPiece>();
+        assert!(shards.len() > 80);
+        let seconds = (1..=15).find(|_| {
+            lab.run(60);
+            shards.iter().all(|&shard| lab.is_asleep(shard))
+        });
+        println!("asleep after {seconds:?} seconds");
+        assert!(seconds.is_some(), "seed {seed}");
+    }
+}
+
+fn fragile_crates_bear_a_stack_of_their_like<E: Engine>() {
+    let mut lab = Lab::<E>::new();
+    lab.spawn(floor());
+    let at = |row: u8| Transform::from_xyz(0.0, 20.0 * f32::from(row), 0.0);
+    let crates: Vec<_> =
+        (0..8).map(|row| lab.spawn((prop(-20.0, 0.0, 20.0, 20.0), at(row)))).collect();
+    lab.run(20);
+    crates.iter().for_each(|&it| lab.insert(it, Fragile::new(200.0, 3)));
+    lab.run(180);
+    lab.spawn_ball(0.0, 165.0, 3.0);
+    lab.run(30);
+    assert_eq!(lab.all::<Fragile>().len(), 8);
+}
+
+fn prop_that_was_held_or_disabled_can_be_blasted_where_it_rests<E: Engine>() {
+    for is_held in [true, false] {
+        let mut lab = Lab::<E>::new();
+        lab.spawn(floor());
+        // One that is spawned empty is held, as a sprite's or a level's is.
+        let barrel = lab.spawn(Prop::default());
+        if !is_held {
+            lab.insert(barrel, E::BodyDisabled::default());
+        }
+        lab.run(1);
+        lab.insert(barrel, prop(-16.0, 0.0, 16.0, 32.0));
+        lab.run(3);
+        lab.world().entity_mut(barrel).remove::<E::BodyDisabled>();
+        lab.run(20);
+        lab.explode(Explosion::new(Vec2::new(16.0, 0.0), 6.0));
+        lab.run(60);
+        assert_near(lab.place_of(barrel, Vec2::Y * 16.0).y, 16.0, 3.0);
+    }
+}
+
+fn prop_can_be_frozen_in_the_frame_in_which_another_body_comes<E: Engine>() {
+    let mut lab = Lab::<E>::new();
+    lab.spawn(floor());
+    let barrel = lab.spawn(prop(-20.0, 0.0, 20.0, 20.0));
+    lab.run(5);
+    lab.world().entity_mut(barrel).remove::<E::Body>();
+    let ball = lab.spawn_ball(0.0, 60.0, 5.0);
+    lab.run(60);
+    assert_near(lab.position(ball).y, 25.0, 1.0);
+}
+
+fn crates_that_keep_settling_and_falling_again_stay_on_the_ground<E: Engine>() {
+    for seed in crate::fixture::seeds(4) {
+        let (mut lab, rng) = (Lab::<E>::new(), &mut fastrand::Rng::with_seed(seed));
+        lab.spawn(floor());
+        for y in [0.0, 20.0, 40.0] {
+            lab.spawn((prop(-20.0, y, 20.0, y + 20.0), Settling::after(0.1)));
+        }
+        for round in 0..20 {
+            lab.run(rng.usize(1..20));
+            lab.explode(Explosion::new(Vec2::new(rng.f32() * 60.0 - 30.0, rng.f32() * 20.0), 4.0));
+            if round % 6 == 0 {
+                lab.explode(Edit::slice(
+                    Vec2::new(rng.f32() * 40.0 - 20.0, 100.0),
+                    Vec2::new(rng.f32() * 40.0 - 20.0, 1.0),
+                ));
+            }
+        }
+        for piece in lab.all::<TerrainPiece>() {
+            let middle = lab.world().get::<Terrain>(piece).unwrap().bounds().unwrap().center();
+            assert!(lab.place_of(piece, middle.into()).y > -15.0, "seed {seed}");
+        }
+    }
+}
+
+fn settled_prop_falls_when_its_ground_loses_its_colliders<E: Engine>() {
+    let mut lab = Lab::<E>::new();
+    let ground = lab.spawn(floor());
+    let barrel = lab.spawn((prop(-20.0, 0.0, 20.0, 20.0), Settling::after(0.0)));
+    lab.run(30);
+    assert!(lab.has::<Settled>(barrel));
+    lab.insert(ground, NoColliders);
+    lab.run(20);
+    assert!(lab.position(barrel).y < -20.0);
 }
 
 fn prop_falls_and_is_pushed_but_keeps_a_body_of_its_own<E: Engine>() {

@@ -2,6 +2,7 @@
 
 mod clones;
 mod easing;
+mod proxies;
 #[path = "../parry/mod.rs"]
 mod shapes;
 mod stand_ins;
@@ -64,6 +65,7 @@ impl Plugin for TerrainAvianPlugin {
         );
         let unscale = unscale.after(PhysicsSystems::Prepare).before(TerrainPhysicsSystems::Bodies);
         easing::build::<Avian>(app);
+        proxies::build(app);
         stand_ins::build(app);
         warm_start::build(app);
         app.configure_sets(self.schedule, sets)
@@ -120,6 +122,11 @@ impl Engine for Avian {
             is_disabled: terrain.contains::<ColliderDisabled>(),
             is_body_disabled: body.unwrap_or(terrain).contains::<RigidBodyDisabled>(),
         }
+    }
+
+    /// Avian's broad phase goes on taking the colliders of a body that is enabled again for disabled.
+    fn can_change(old: &Options, new: &Options) -> bool {
+        new.is_body_disabled || !old.is_body_disabled
     }
 
     fn collides(options: &Options, layers: CollisionLayers) -> bool {
@@ -232,7 +239,11 @@ impl Engine for Avian {
     }
 
     fn extent(solid: EntityRef) -> (f32, bool) {
-        (solid.get::<Collider>().map_or(0.0, |it| shapes::radius(&**it.shape())), false)
+        // `MoveAndSlide` needs no body.
+        let is_loose = !(solid.contains::<ColliderOf>()
+            || solid.contains::<RigidBody>()
+            || solid.contains::<Sensor>());
+        (solid.get::<Collider>().map_or(0.0, |it| shapes::radius(&**it.shape())), is_loose)
     }
 
     fn body_parts(world: &mut World, include_sleeping: bool) -> Vec<BodyPart<Self>> {
@@ -287,7 +298,11 @@ impl Engine for Avian {
             let point = pair.find_deepest_contact()?.point;
             Some(Impulse { colliders: [pair.collider1, pair.collider2], size, point })
         };
-        graph.iter_active_touching().filter_map(impulse).collect()
+        graph
+            .iter_active_touching()
+            .chain(graph.iter_sleeping_touching())
+            .filter_map(impulse)
+            .collect()
     }
 
     fn report(world: &mut World, pair: [(Entity, Option<Entity>); 2], has_begun: bool) {
