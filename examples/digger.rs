@@ -35,7 +35,7 @@ fn main() {
 }
 
 fn setup(mut commands: Commands) -> Result {
-    let terrain = Terrain(Generator::caverns(3).generate()?);
+    let terrain = Terrain(map().generate()?);
     let region = terrain.bounds().ok_or("the level is empty")?;
     let places = terrain.standing_places(&BODY, region, 20.0).into_iter().map(Vec2::from);
     let depth_of_ore = |place: &Vec2| {
@@ -50,6 +50,11 @@ fn setup(mut commands: Commands) -> Result {
     commands.spawn(Camera2d);
     commands.spawn(Text::default());
     Ok(())
+}
+
+/// It is centred on the origin.
+fn map() -> Generator {
+    Generator::caverns(3)
 }
 
 fn arrows(keys: &ButtonInput<KeyCode>) -> Vec2 {
@@ -101,8 +106,10 @@ fn score(
 fn follow(
     miner: Single<&Transform, With<Miner>>,
     mut camera: Single<&mut Transform, (With<Camera2d>, Without<Miner>)>,
+    window: Single<&Window>,
 ) {
-    camera.translation = miner.translation;
+    let room = (Vec2::from(map().bounds().max) - window.size() / 2.0).max(Vec2::ZERO);
+    camera.translation = miner.translation.xy().clamp(-room, room).extend(0.0);
 }
 
 fn save_file() -> PathBuf {

@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
@@ -11,7 +12,7 @@ use crate::rules::{Difficulty, Player};
 
 /// Two teams of worms take turns to blow up each other and the ground.
 ///
-/// The game opens at its menu, unless --seed, --level, --map or --players is given.
+/// The game opens at its menu, unless --seed, --level, --map, --players, --host or --join is given.
 #[derive(Parser, Debug, Default)]
 #[command(name = "worms")]
 #[cfg_attr(target_family = "wasm", allow(dead_code, reason = "a browser has no files"))]
@@ -43,11 +44,21 @@ pub struct Flags {
     /// Plays computer against computer with no window, and prints the result as a line of JSON
     #[arg(long, conflicts_with = "screenshot")]
     pub headless: bool,
+    /// Plays Red against whoever joins at this address, and listens nowhere else
+    #[arg(long, value_name = "ADDRESS:PORT")]
+    pub host: Option<SocketAddr>,
+    /// Plays Blue at this host, on its level, or watches if someone else does
+    #[arg(long, value_name = "ADDRESS:PORT", conflicts_with = "host")]
+    pub join: Option<SocketAddr>,
 }
 
 impl Flags {
     pub fn skips_menu(&self) -> bool {
-        self.seed.is_some() || self.level.is_some() || self.map.is_some() || self.players.is_some()
+        self.seed.is_some()
+            || self.level.is_some()
+            || self.map.is_some()
+            || self.players.is_some()
+            || self.host.or(self.join).is_some()
     }
 
     pub fn setup(&self) -> Setup {

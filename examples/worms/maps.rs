@@ -10,7 +10,17 @@ pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
 pub const BEDROCK: MaterialId = Generator::BEDROCK;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub enum Map {
     #[default]
     Islands,
@@ -28,6 +38,44 @@ pub struct Atlas {
     file: Option<Level>,
     lighthouse: Option<Level>,
     canyon: Option<Level>,
+    /// The files of [`Map::File`], for guests.
+    #[cfg(not(target_family = "wasm"))]
+    files: Option<Files>,
+    /// What a host has sent, for the next match.
+    received: Option<Stage>,
+}
+
+/// The bytes of a level's file and of its mask.
+#[cfg(not(target_family = "wasm"))]
+type Files = (Vec<u8>, Option<Vec<u8>>);
+
+/// A level as a host sends it. It is played as the host's terrain is, and its files only give the picture.
+#[cfg(not(target_family = "wasm"))]
+#[derive(serde::Serialize, serde::Deserialize)]
+pub struct Parcel {
+    map: Map,
+    terrain: Terrain,
+    page: Rect,
+    roofed: bool,
+    files: Option<Files>,
+}
+
+#[cfg(not(target_family = "wasm"))]
+impl Parcel {
+    /// That of a match which has just begun on `ground`. Files of over `most` bytes are left out.
+    pub fn of(world: &World, ground: Entity, most: usize) -> Result<Self, Error> {
+        let (map, arena) =
+            (world.resource::<crate::flags::Setup>().map, world.resource::<crate::rules::Arena>());
+        let fits = |(file, mask): &&Files| file.len() + mask.as_ref().map_or(0, Vec::len) <= most;
+        let files =
+            world.resource::<Atlas>().files.as_ref().filter(|_| map == Map::File).filter(fits);
+        let terrain = world.get::<Terrain>(ground).ok_or("there is no ground")?.clone();
+        Ok(Self { map, terrain, page: arena.page, roofed: arena.roofed, files: files.cloned() })
+    }
+}
+
+fn bedrock(color: [u8; 3]) -> LevelSettings {
+    LevelSettings::default().with_material(color, BEDROCK, Hardness::Indestructible)
 }
 
 impl Atlas {
@@ -37,10 +85,8 @@ impl Atlas {
         path: &std::path::Path,
         mask: Option<&std::path::Path>,
     ) -> Result<Self, Error> {
-        let red =
-            LevelSettings::default().with_material([255, 0, 0], BEDROCK, Hardness::Indestructible);
         let settings = match mask {
-            Some(mask) => LevelLoaderSettings::from(red)
+            Some(mask) => LevelLoaderSettings::from(bedrock([255, 0, 0]))
                 .with_mask(std::path::absolute(mask)?.to_string_lossy()),
             None => LevelLoaderSettings::default(),
         };
@@ -50,7 +96,25 @@ impl Atlas {
         }
         Stage::new(level.terrain.clone(), level.bounds, false)
             .map_err(|error| format!("{}: {error}", path.display()))?;
-        Ok(Self { file: Some(level), ..default() })
+        let files = (std::fs::read(path)?, mask.map(std::fs::read).transpose()?);
+        Ok(Self { file: Some(level), files: Some(files), ..default() })
+    }
+
+    /// Makes a host's level the next [`stage`](Self::stage).
+    #[cfg(not(target_family = "wasm"))]
+    pub fn unpack(
+        &mut self,
+        Parcel { map, terrain, page, roofed, files }: Parcel,
+    ) -> Result<Map, Error> {
+        self.received = Some(Stage::new(terrain, page, roofed)?);
+        if map == Map::File {
+            self.file = files.as_ref().and_then(|(file, mask)| {
+                let settings = if mask.is_some() { bedrock([255, 0, 0]) } else { default() };
+                Level::from_bytes(file, mask.as_deref(), &settings).ok()
+            });
+            self.files = files;
+        }
+        Ok(map)
     }
 
     pub fn maps(&self) -> Vec<Map> {
@@ -59,6 +123,9 @@ impl Atlas {
     }
 
     pub fn stage(&mut self, map: Map, seed: u64) -> Result<Stage, Error> {
+        if let Some(stage) = self.received.take() {
+            return Ok(stage);
+        }
         if let Some(level) = self.level(map)? {
             return Stage::new(level.terrain.clone(), level.bounds, false);
         }
@@ -69,14 +136,11 @@ impl Atlas {
         Stage::new(generator.generate()?.into(), Rect::from_corners(min.into(), max.into()), roofed)
     }
 
-    /// The level behind `map`, or `None` if it is generated.
+    /// The level behind `map`, or `None` if it is generated or a host's came without its picture.
     pub fn level(&mut self, map: Map) -> Result<Option<&mut Level>, Error> {
-        let bedrock = |color| {
-            LevelSettings::default().with_material(color, BEDROCK, Hardness::Indestructible)
-        };
         Ok(match map {
             Map::Islands | Map::Caverns => None,
-            Map::File => Some(self.file.as_mut().ok_or("no level was given")?),
+            Map::File => self.file.as_mut(),
             Map::Lighthouse => {
                 if self.lighthouse.is_none() {
                     let picture = include_bytes!("../../assets/levels/lighthouse.png");

@@ -75,7 +75,7 @@ fn play(
             *task = Task::Search(Search::new(&forecast, &game, &hand))
         }
         Task::Search(search) => {
-            let Some(best) = search.advance(&forecast, &mut game.random) else { return };
+            let Some(best) = search.advance(&forecast, game.whims()) else { return };
             let can_move = *walks < MAX_WALKS && game.clock > 20 * RATE && !hand.half_spent;
             if best.score < WORTHWHILE && can_move {
                 *walks += 1;
@@ -86,7 +86,7 @@ fn play(
             match forecast.tunnel().filter(|_| best.score < WORTHWHILE && can_dig) {
                 Some(tunnel) => *task = Task::Shoot(tunnel, 0),
                 None if best.harm > 0.0 && best.score < 0.0 => controls.presses.skip = true,
-                None => *task = Task::Shoot(forecast.fumble(best, difficulty, &mut game.random), 0),
+                None => *task = Task::Shoot(forecast.fumble(best, difficulty, game.whims()), 0),
             }
         }
         Task::Walk(walk) => {

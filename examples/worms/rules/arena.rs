@@ -16,6 +16,9 @@ const CRUMB: f64 = 30.0;
 pub struct Arena {
     /// The box around the untouched ground.
     pub bounds: Rect,
+    /// The box in which worms start.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "only a host reads it"))]
+    pub page: Rect,
     /// The height of the water.
     pub water: f32,
     /// The height that the water is rising to.
@@ -54,7 +57,7 @@ impl Stage {
 
         terrain.set_hardness(STEEL, Hardness::Breakable(2.0))?;
         terrain.set_piece_rules(PieceRules::new(LoosePieces::Float).with_min_area(CRUMB))?;
-        let arena = Arena { bounds, water, flood: water, roofed };
+        let arena = Arena { bounds, page, water, flood: water, roofed };
         Ok(Self { terrain, arena, places: places.into_iter().map(Vec2::from).collect() })
     }
 }

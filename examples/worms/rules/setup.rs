@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 
+use super::blast::{Blast, Strike};
 use super::{Barrel, Body, Controls, Hand, Match, Player, Stage, TEAM_SIZE, Team, Worm};
 
 /// On a wide level everyone starts within this of one place, to be in range of each other.
@@ -22,6 +23,8 @@ pub fn begin(world: &mut World, stage: Stage, players: [Player; 2], seed: u64) -
     for entity in old {
         world.despawn(entity);
     }
+    world.resource_mut::<Messages<Blast>>().clear();
+    world.resource_mut::<Messages<Strike>>().clear();
 
     let mut random = fastrand::Rng::with_seed(seed);
     let mut picker = Picker::new(&stage, &mut random);

@@ -21,6 +21,8 @@ const LAST_GASP: Payload = Payload { radius: 28.0, damage: 14.0 };
 pub enum Player {
     Human,
     Computer(Difficulty),
+    /// Someone at another machine.
+    Remote,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -59,6 +61,7 @@ pub struct Match {
     pub wind: f32,
     pub explosions: u32,
     pub random: fastrand::Rng,
+    whims: fastrand::Rng,
     stock: [[Option<u32>; Weapon::ALL.len()]; 2],
     /// The number of each team's worm that is next in line.
     next: [usize; 2],
@@ -81,11 +84,17 @@ impl Match {
             active: None,
             wind: 0.0,
             explosions: 0,
+            whims: fastrand::Rng::with_seed(!random.get_seed()),
             random,
             stock: [stock; 2],
             next: [0; 2],
             flooded: false,
         }
+    }
+
+    /// The computer's random numbers. Online they are its own, as it thinks on one machine only.
+    pub fn whims(&mut self) -> &mut fastrand::Rng {
+        if self.players.contains(&Player::Remote) { &mut self.whims } else { &mut self.random }
     }
 
     pub fn player(&self) -> Player {

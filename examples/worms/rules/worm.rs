@@ -71,7 +71,7 @@ pub fn heading(facing: f32, elevation: f32) -> Vec2 {
 #[derive(Component)]
 pub struct Grave;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Jump {
     Long,
     High,

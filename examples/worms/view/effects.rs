@@ -47,6 +47,8 @@ impl Dice {
 
 impl Emitter<'_, '_> {
     fn blast(&mut self, at: Vec2, radius: f32) {
+        self.commands
+            .write_message(Stain::new(at, 1.9 * radius, hex(0x18100c).with_alpha(0.8)).soft());
         for _ in 0..3 + radius as u32 / 7 {
             let offset = self.random.in_disc(radius * 0.7);
             self.smoke(at + offset, offset * 1.5, radius * 0.75, hex(0x4a4448));

@@ -255,6 +255,9 @@ fn write_readouts(
                 game.stock(weapon).map_or(String::new(), |left| format!("x{left}"))
             }
             Readout::Keys if game.turn == 0 => CAMERA_KEYS.into(),
+            Readout::Keys if game.player() == Player::Remote => {
+                format!("{} is playing\n{CAMERA_KEYS}", game.team.name())
+            }
             Readout::Keys if game.player() != Player::Human => {
                 format!("The computer is playing\n{CAMERA_KEYS}")
             }
@@ -338,7 +341,7 @@ fn announce(
                 };
                 let words = match game.player() {
                     Player::Human => format!("Your turn, {}!", worm.name()),
-                    Player::Computer(_) => format!("{} is plotting", worm.name()),
+                    Player::Computer(_) | Player::Remote => format!("{} is plotting", worm.name()),
                 };
                 (words, team_color(worm.team))
             }

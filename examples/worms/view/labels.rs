@@ -152,17 +152,21 @@ fn pin(
 ) {
     const TAG: Vec2 = Vec2::new(90.0, 16.0);
     // The part of the window that the panels leave free.
-    let free = Rect::from_corners(vec2(48.0, 88.0), rig.window / ui.0 - vec2(48.0, 90.0));
+    let free = Rect::from_corners(vec2(56.0, 96.0), rig.window / ui.0 - vec2(56.0, 116.0));
     let mut taken: Vec<Vec2> = Vec::new();
     for (pin, mut node, mut visibility, mut transform) in &mut pins {
         let mut place = rig.to_window(pin.at) / ui.0 - Vec2::Y * pin.lift;
         let is_waiting = pin.stays_in_view && !rig.view().contains(pin.at - HEADROOM);
-        if is_waiting {
-            place = place.clamp(free.min, free.max);
-        }
         if pin.stays_in_view {
+            place = place.clamp(free.min, free.max);
             // Tags that would cover each other are stacked.
-            let step = if is_waiting && place.y < free.center().y { TAG.y } else { -TAG.y };
+            let step = if place.y < free.min.y + 3.0 * TAG.y
+                || (is_waiting && place.y < free.center().y)
+            {
+                TAG.y
+            } else {
+                -TAG.y
+            };
             while taken.iter().any(|&other| (other - place).abs().cmplt(TAG - 0.5).all()) {
                 place.y += step;
             }

@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::Frame;
 use super::art::Art;
 use super::screen::{Screen, begin};
 use super::style::{
     GOLD, INK, PALE, absolute, column, panel, row, shadow, team_color, text, write,
 };
+use super::{Frame, online_role};
 use crate::flags::{Setup, fresh_seed};
 use crate::maps::Atlas;
 use crate::rules::{Difficulty, Match, Phase};
@@ -19,6 +19,12 @@ enum Item {
     Difficulty,
     Level,
     Seed,
+    #[cfg(not(target_family = "wasm"))]
+    Host,
+    #[cfg(not(target_family = "wasm"))]
+    Join,
+    #[cfg(not(target_family = "wasm"))]
+    Address,
     Resume,
     Restart,
     Another,
@@ -26,10 +32,25 @@ enum Item {
 }
 
 impl Item {
-    fn of(screen: Screen) -> &'static [Self] {
+    /// A guest cannot begin a match.
+    fn of(screen: Screen, is_guest: bool) -> &'static [Self] {
         match screen {
-            Screen::Menu => &[Self::Play, Self::Players, Self::Difficulty, Self::Level, Self::Seed],
+            Screen::Menu => &[
+                Self::Play,
+                Self::Players,
+                Self::Difficulty,
+                Self::Level,
+                Self::Seed,
+                #[cfg(not(target_family = "wasm"))]
+                Self::Host,
+                #[cfg(not(target_family = "wasm"))]
+                Self::Join,
+                #[cfg(not(target_family = "wasm"))]
+                Self::Address,
+            ],
             Screen::Playing => &[],
+            Screen::Paused if is_guest => &[Self::Resume, Self::Leave],
+            Screen::Over if is_guest => &[Self::Leave],
             Screen::Paused => &[Self::Resume, Self::Restart, Self::Leave],
             Screen::Over => &[Self::Another, Self::Restart, Self::Leave],
         }
@@ -50,6 +71,12 @@ impl Item {
             Self::Difficulty => setting("Computer", &format!("{:?}", setup.difficulty)),
             Self::Level => setting("Level", &format!("{:?}", setup.map)),
             Self::Seed => setting("Seed", &setup.seed.to_string()),
+            #[cfg(not(target_family = "wasm"))]
+            Self::Host => "Host a match".into(),
+            #[cfg(not(target_family = "wasm"))]
+            Self::Join => "Join a match".into(),
+            #[cfg(not(target_family = "wasm"))]
+            Self::Address => "Address  ".into(),
             Self::Resume => "Resume".into(),
             Self::Restart => "Restart this match".into(),
             Self::Another => "Play a new match".into(),
@@ -58,9 +85,9 @@ impl Item {
     }
 }
 
-/// The index of the highlighted item.
+/// The index of the highlighted item, and all that are on this screen.
 #[derive(Resource, Default)]
-struct Selected(usize);
+struct Selected(usize, &'static [Item]);
 
 /// A letter of the title, by its place.
 #[derive(Component)]
@@ -68,10 +95,16 @@ struct Letter(f32);
 
 pub(super) fn plugin(app: &mut App) {
     for screen in [Screen::Menu, Screen::Paused, Screen::Over] {
-        app.add_systems(OnEnter(screen), open);
+        app.add_systems(OnEnter(screen), (list_items, open).chain());
     }
+    app.add_systems(OnEnter(Screen::Playing), list_items);
     let systems = (toggle_pause, choose, show, wriggle);
     app.init_resource::<Selected>().add_systems(Update, systems.chain().in_set(Frame::Menu));
+}
+
+fn list_items(world: &mut World) {
+    let screen = *world.resource::<State<Screen>>().get();
+    world.insert_resource(Selected(0, Item::of(screen, online_role(world) == Some(false))));
 }
 
 fn open(
@@ -79,8 +112,8 @@ fn open(
     screen: Res<State<Screen>>,
     art: Res<Art>,
     game: Option<Res<Match>>,
+    selected: Res<Selected>,
 ) {
-    commands.insert_resource(Selected(0));
     let screen = *screen.get();
     // The end of a match leaves the middle free, where the winners are.
     let justify_content =
@@ -112,7 +145,7 @@ fn open(
         }
         root.spawn(panel(Node { align_items: AlignItems::Stretch, ..column(2.0) })).with_children(
             |list| {
-                for &item in Item::of(screen) {
+                for &item in selected.1 {
                     let (padding, border_radius) =
                         (UiRect::axes(px(18), px(5)), BorderRadius::all(px(7)));
                     let size = if item == Item::Play { 28.0 } else { 18.0 };
@@ -147,12 +180,12 @@ fn choose(
     mut commands: Commands,
     keys: Res<ButtonInput<KeyCode>>,
     pointed: Query<(&Item, &Interaction), Changed<Interaction>>,
-    (screen, mut next): (Res<State<Screen>>, ResMut<NextState<Screen>>),
+    mut next: ResMut<NextState<Screen>>,
     mut selected: ResMut<Selected>,
     mut setup: ResMut<Setup>,
     atlas: Res<Atlas>,
 ) {
-    let items = Item::of(*screen.get());
+    let items = selected.1;
     let Some(&item) = items.get(selected.0) else { return };
     let axis = |less, more| i8::from(keys.just_pressed(more)) - i8::from(keys.just_pressed(less));
     let mut item = cycle(items, item, axis(KeyCode::ArrowUp, KeyCode::ArrowDown));
@@ -167,7 +200,14 @@ fn choose(
     if !confirmed && (way == 0 || !item.is_setting()) {
         return;
     }
+    #[cfg(not(target_family = "wasm"))]
+    if matches!(item, Item::Play | Item::Leave) {
+        commands.remove_resource::<crate::online::Online>();
+        commands.remove_resource::<crate::online::Failure>();
+    }
     match item {
+        #[cfg(not(target_family = "wasm"))]
+        Item::Host | Item::Join => commands.queue(super::lobby::connect(item == Item::Host)),
         Item::Players => setup.humans = cycle(&[1, 2, 0], setup.humans, way),
         Item::Difficulty => {
             let all = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
@@ -177,12 +217,12 @@ fn choose(
         Item::Seed => setup.seed = setup.seed.wrapping_add_signed(way.into()),
         Item::Another => setup.seed = fresh_seed(),
         Item::Resume => next.set(Screen::Playing),
-        Item::Play | Item::Restart | Item::Leave => {}
+        _ => {}
     }
     match item {
         Item::Play | Item::Restart | Item::Another => commands.queue(begin(Screen::Playing)),
         Item::Level | Item::Seed | Item::Leave => commands.queue(begin(Screen::Menu)),
-        Item::Players | Item::Difficulty | Item::Resume => {}
+        _ => {}
     }
 }
 
@@ -195,13 +235,26 @@ pub fn cycle<T: Copy + PartialEq>(choices: &[T], current: T, way: i8) -> T {
 fn show(
     mut items: Query<(&Item, &Children, &mut BackgroundColor)>,
     mut labels: Query<(&mut Text, &mut TextColor)>,
-    (screen, selected, setup): (Res<State<Screen>>, Res<Selected>, Res<Setup>),
+    (selected, setup): (Res<Selected>, Res<Setup>),
+    #[cfg(not(target_family = "wasm"))] mut address: ResMut<super::lobby::Address>,
+    #[cfg(not(target_family = "wasm"))] mut typed: MessageReader<
+        bevy::input::keyboard::KeyboardInput,
+    >,
 ) {
+    let chosen = selected.1.get(selected.0);
+    #[cfg(not(target_family = "wasm"))]
+    typed.read().filter(|_| chosen == Some(&Item::Address)).for_each(|key| address.edit(key));
     for (item, children, mut background) in &mut items {
-        let is_selected = Item::of(*screen.get()).get(selected.0) == Some(item);
+        let is_selected = chosen == Some(item);
         background.0 = if is_selected { GOLD } else { Color::NONE };
         if let Ok((mut label, mut color)) = labels.get_mut(children[0]) {
-            write(&mut label, item.label(&setup));
+            let words = item.label(&setup);
+            #[cfg(not(target_family = "wasm"))]
+            let words = match item {
+                Item::Address => words + &address.0 + if is_selected { "_" } else { " " },
+                _ => words,
+            };
+            write(&mut label, words);
             color.0 = if is_selected { INK } else { Color::WHITE };
         }
     }

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
-use super::Frame;
 use super::art::GIRDER;
+use super::{Frame, online_role};
 use crate::flags::Setup;
 use crate::maps::{Atlas, Map};
 use crate::rules::{self, Match, Phase, STEEL};
@@ -25,8 +25,15 @@ pub struct MatchBegan(pub Map);
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(PostStartup, begin_first)
         .add_systems(Update, watch_for_end.in_set(Frame::Menu))
-        .add_systems(OnEnter(Screen::Paused), |mut time: ResMut<Time<Virtual>>| time.pause())
+        .add_systems(OnEnter(Screen::Paused), pause)
         .add_systems(OnExit(Screen::Paused), |mut time: ResMut<Time<Virtual>>| time.unpause());
+}
+
+/// A match online goes on behind the menu.
+fn pause(world: &mut World) {
+    if online_role(world).is_none() {
+        world.resource_mut::<Time<Virtual>>().pause();
+    }
 }
 
 fn begin_first(mut commands: Commands, screen: Res<State<Screen>>) {
