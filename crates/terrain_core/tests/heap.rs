@@ -60,7 +60,7 @@ fn warm_edits_seldom_allocate_and_refusals_stay_under_the_cap() {
         (Brush::polygon(zigzag), "splits of its edges"),
         (Brush::polygon(star(1001, 500, 1e6)), "edges"),
         (scribble, "crossings"),
-        (Brush::polygon(comb), "crossings"),
+        (Brush::polygon(comb), "comparisons of edges"),
     ] {
         let result = terrain.edit(&Edit::add(brush, MaterialId::GROUND));
         assert!(

@@ -1,6 +1,6 @@
 //! Real sessions of bevy_ggrs.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -8,7 +8,10 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_destructible::prelude::*;
 use bevy_ggrs::prelude::*;
-use bevy_ggrs::{ConfirmedFrameCount, LocalInputs, LocalPlayers, RollbackFrameCount, ggrs};
+use bevy_ggrs::{
+    AdvanceWorld, AdvanceWorldSystems, ConfirmedFrameCount, LocalInputs, LocalPlayers,
+    RollbackFrameCount, ggrs,
+};
 use fastrand::Rng;
 
 use crate::fixture::{
@@ -191,6 +194,9 @@ fn peers_that_mispredict_confirm_the_same_edits_once_each_and_draw_what_is_left(
 
 #[test]
 fn children_that_are_attached_follow_their_pieces_or_are_lost_as_with_no_rollback() {
+    #[derive(Resource, Default)]
+    struct Ticks(BTreeMap<i32, [Option<(Option<Option<TerrainKey>>, Transform)>; 60]>);
+
     let [plain, rolled] = [0, 7].map(|check_distance| {
         let mut app = game(headless(), sync_test(check_distance), 150);
         let (ground, rng) = (app.all::<With<Terrain>>()[0], &mut Rng::with_seed(1));
@@ -203,18 +209,25 @@ fn children_that_are_attached_follow_their_pieces_or_are_lost_as_with_no_rollbac
                 Transform::from_translation(at.extend(1.0)),
             ))
         });
+        // A tick that is simulated again replaces its record.
+        let record = move |world: &mut World| {
+            let state = |flag: Entity| {
+                let flag = world.get_entity(flag).ok()?;
+                let holder = flag.get::<ChildOf>().map(|it| world.get(it.parent()).copied());
+                // The children of a piece that the game despawns go with it.
+                (!flag.contains::<RollbackDespawned>()).then_some((holder, *flag.get()?))
+            };
+            let (tick, states) = (world.resource::<RollbackFrameCount>().0, flags.map(state));
+            world.resource_mut::<Ticks>().0.insert(tick, states);
+        };
+        app.init_resource::<Ticks>()
+            .add_systems(AdvanceWorld, record.after(AdvanceWorldSystems::Last));
         Outcome::of(&mut app);
-        flags.map(|flag| {
-            // The children of a piece that the game despawns go with it.
-            let flag = app.world().get_entity(flag).ok()?;
-            let holder = flag
-                .get::<ChildOf>()
-                .map(|it| *app.world().get::<TerrainKey>(it.parent()).unwrap());
-            Some((holder, *flag.get::<Transform>().unwrap()))
-        })
+        let Ticks(ticks) = app.world_mut().remove_resource().unwrap();
+        ticks.into_values().take(150).flatten().collect::<Vec<_>>()
     });
-    assert_eq!(rolled, plain);
-    let holders: std::collections::BTreeSet<_> = plain.iter().flatten().map(|it| it.0).collect();
+    assert!(rolled == plain);
+    let holders: BTreeSet<_> = plain.iter().flatten().map(|it| it.0).collect();
     assert!(holders.len() > 2 && holders.contains(&None), "{holders:?}");
 }
 
