@@ -233,17 +233,27 @@ fn children_that_are_attached_follow_their_pieces_or_are_lost_as_with_no_rollbac
 
 #[cfg(feature = "levels")]
 #[test]
-fn level_and_sprite_that_fill_in_the_first_tick_fill_again_after_a_rollback() {
+fn level_and_sprite_that_fill_a_tick_after_they_are_spawned_fill_again_after_a_rollback() {
     let [plain, rolled] = [0, 7].map(|check_distance| {
         let mut app = game(app_with_meshes(), sync_test(check_distance), 40);
         let picture = crate::fixture::png(90, 50, |_, _| [255; 4]);
         let level = Level::from_bytes(&picture, None, &default()).unwrap();
         let level = app.world_mut().resource_mut::<Assets<Level>>().add(level);
         let image = app.world_mut().resource_mut::<Assets<Image>>().add(Image::default());
-        app.spawn((TerrainLevel(level), Transform::from_xyz(0.0, 110.0, 0.0)));
-        let sprite = Sprite { custom_size: Some(Vec2::splat(30.0)), ..Sprite::from_image(image) };
-        let prop = app.spawn((Prop::default(), sprite, Transform::from_xyz(900.0, 0.0, 0.0)));
+        // A sync test never rolls back its first tick, so they come later.
+        let spawn = move |frame: Res<RollbackFrameCount>, mut commands: Commands| {
+            if frame.0 == 12 {
+                commands.spawn((TerrainLevel(level.clone()), Transform::from_xyz(0.0, 110.0, 0.0)));
+                let sprite = Sprite {
+                    custom_size: Some(Vec2::splat(30.0)),
+                    ..Sprite::from_image(image.clone())
+                };
+                commands.spawn((Prop::default(), sprite, Transform::from_xyz(900.0, 0.0, 0.0)));
+            }
+        };
+        app.add_systems(GgrsSchedule, spawn.after(play::<1>));
         let outcome = Outcome::of(&mut app);
+        let prop = app.all::<With<Prop>>()[0];
         assert_eq!(app.terrain(prop).area(), 900.0);
         outcome
     });
