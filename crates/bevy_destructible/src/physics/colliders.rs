@@ -15,6 +15,7 @@ use crate::broad_phase::BroadPhase;
 use crate::budget::BuildBudget;
 use crate::piece::TerrainPiece;
 use crate::terrain::Terrain;
+use crate::tiles::in_parallel;
 
 /// The terrains that should have colliders, in order.
 pub(super) fn survey(
@@ -212,22 +213,25 @@ impl<E: Engine> Colliders<E> {
         let rebuild = self.shapes.build(terrain, &self.frame, self.build);
         disturbed
             .extend(rebuild.disturbed.into_iter().map(|bounds| self.frame.world_bounds(bounds)));
+        let mut changed = Vec::new();
         for (tile, shapes) in rebuild.tiles {
             let in_tile = (tile, MaterialId(0))..=(tile, MaterialId(u8::MAX));
             let is_gone = |key: &(Tile, MaterialId), _: &mut _| !shapes.contains_key(&key.1);
             for (_, (collider, _)) in self.entities.extract_if(in_tile, is_gone) {
                 _ = world.try_despawn(collider);
             }
-            for (material, geometry) in shapes {
-                let key = (tile, material);
-                let collider = match self.entities.get(&key) {
-                    Some((_, old)) if *old == geometry => continue,
-                    Some(&(collider, _)) => collider,
-                    None => self.spawn(world, entity, key),
-                };
-                change(world, collider, |collider| E::set_shape(collider, &geometry));
-                self.entities.insert(key, (collider, geometry));
-            }
+            let is_new = |(key, new): &(_, _)| self.entities.get(key).is_none_or(|it| it.1 != *new);
+            let keyed = shapes.into_iter().map(|(material, geometry)| ((tile, material), geometry));
+            changed.extend(keyed.filter(is_new));
+        }
+        let shaped = in_parallel(changed, |(key, geometry)| (key, E::shape(&geometry), geometry));
+        for (key, shape, geometry) in shaped {
+            let collider = match self.entities.get(&key) {
+                Some(&(collider, _)) => collider,
+                None => self.spawn(world, entity, key),
+            };
+            change(world, collider, |collider| E::set_shape(collider, shape));
+            self.entities.insert(key, (collider, geometry));
         }
     }
 
@@ -237,7 +241,7 @@ impl<E: Engine> Colliders<E> {
             let new = self.spawn(world, terrain, key);
             self.entities.entry(key).and_modify(|(collider, geometry)| {
                 *collider = new;
-                change(world, new, |collider| E::set_shape(collider, geometry));
+                change(world, new, |collider| E::set_shape(collider, E::shape(geometry)));
             });
         }
     }

@@ -59,6 +59,8 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     type Body: Component;
     /// What takes a body out of the simulation.
     type BodyDisabled: Component + Default;
+    /// What gives a collider its shape.
+    type Shape: Component;
     /// What makes a collider a sensor.
     type Sensor: Component;
     /// What lists a body's colliders.
@@ -107,8 +109,10 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
         options: &Self::Options,
         material: MaterialPhysics,
     );
+    /// `None` if the engine finds no area in it.
+    fn shape(geometry: &ColliderShape) -> Option<Self::Shape>;
     /// Gives a collider its shape, keeping its contacts if it had one.
-    fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape);
+    fn set_shape(collider: &mut EntityWorldMut, shape: Option<Self::Shape>);
 
     /// How far a [`Solid`](Self::Solid) reaches from its origin before it is scaled, and whether it
     /// can move without a body.

@@ -250,7 +250,10 @@ struct Reading<T> {
     changes: Vec<Change>,
 }
 
-fn in_parallel<A: Send, R: Send + 'static>(items: Vec<A>, work: impl Fn(A) -> R + Sync) -> Vec<R> {
+pub(crate) fn in_parallel<A: Send, R: Send + 'static>(
+    items: Vec<A>,
+    work: impl Fn(A) -> R + Sync,
+) -> Vec<R> {
     if items.len() < LEAST_PARALLEL {
         return items.into_iter().map(work).collect();
     }

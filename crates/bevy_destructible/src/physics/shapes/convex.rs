@@ -75,7 +75,7 @@ fn straightened(polygon: Polygon) -> Polygon {
         ring.windows(2).map(|it| (it[0] - ring[0]).cross(it[1] - ring[0])).sum::<f64>()
     };
     let is_bend = |ring: &Polygon, at: usize| {
-        let [a, b, c] = [0, 1, 2].map(|step| ring[(at + ring.len() - 1 + step) % ring.len()]);
+        let [a, b, c] = around(ring, at);
         (b - a).cross(c - a).abs() <= (c - a).length()
     };
     let mut ring = polygon.clone();
@@ -109,22 +109,31 @@ pub(super) fn of_box(
 /// along the same edges, so no crack opens between them.
 fn core(polygon: &[DVec2], centroid: DVec2, surface: &Surface, depth: f64) -> Polygon<Vec2> {
     let mut core = Polygon::new();
+    let mut normals = SmallVec::<[DVec2; 4]>::new();
     for (at, &corner) in polygon.iter().enumerate() {
-        let normals = surface.leaving(corner).chain(surface.arriving(corner));
+        normals.clear();
+        surface.leaving(corner).for_each(|normal| normals.push(normal));
+        surface.arriving(corner).for_each(|normal| normals.push(normal));
         let towards = |other: DVec2| {
-            let steepness = normals.clone().map(|normal| normal.dot(other - corner).abs());
+            let steepness = normals.iter().map(|normal| normal.dot(other - corner).abs());
             let steepness = steepness.min_by(f64::total_cmp)?;
             (steepness > 1e-3 * other.distance(corner))
                 .then(|| corner.lerp(other, (depth / steepness).min(0.5)))
         };
-        let around = [at + polygon.len() - 1, at + 1].map(|at| polygon[at % polygon.len()]);
-        let before = core.len();
-        core.extend(around.into_iter().filter_map(towards));
-        if core.len() == before {
-            core.push(towards(centroid).unwrap_or(corner));
+        let mut push = |point: DVec2| core.push((point - centroid).as_vec2());
+        let [before, _, after] = around(polygon, at);
+        match [before, after].map(towards) {
+            [None, None] => push(towards(centroid).unwrap_or(corner)),
+            slid => slid.into_iter().flatten().for_each(push),
         }
     }
-    core.into_iter().map(|point| (point - centroid).as_vec2()).collect()
+    core
+}
+
+/// A corner of a ring between its neighbours.
+fn around<T: Copy>(ring: &[T], at: usize) -> [T; 3] {
+    let before = at.checked_sub(1).unwrap_or(ring.len() - 1);
+    [ring[before], ring[at], *ring.get(at + 1).unwrap_or(&ring[0])]
 }
 
 /// In grid steps.
@@ -196,12 +205,11 @@ impl Part {
         let centroid = (first + moment / (3.0 * doubled)).as_vec2();
         let mut corners: Polygon<Vec2> =
             polygon.iter().map(|&corner| (corner - centroid.as_dvec2()).as_vec2()).collect();
-        let size = corners.iter().map(|corner| corner.length()).fold(0.0, f32::max);
+        let size = corners.iter().map(|corner| corner.length_squared()).fold(0.0, f32::max).sqrt();
         let blur = f64::from(size.max(1.0) * 4.0 * f32::EPSILON);
         // Rounding can make a corner repeat, or lie on or behind the line between its neighbours.
         let is_flat = |corners: &[Vec2], at: usize| {
-            let [a, b, c] = [0, 1, 2]
-                .map(|step| corners[(at + corners.len() - 1 + step) % corners.len()].as_dvec2());
+            let [a, b, c] = around(corners, at).map(|corner| corner.as_dvec2());
             (b - a).perp_dot(c - a) <= blur * a.distance(c)
         };
         while let Some(at) = (0..corners.len()).find(|&at| is_flat(&corners, at)) {

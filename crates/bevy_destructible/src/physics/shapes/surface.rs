@@ -53,12 +53,12 @@ impl Surface {
     }
 
     /// The normals of the lines that start at `point`.
-    pub(super) fn leaving(&self, point: DVec2) -> impl Iterator<Item = DVec2> + Clone {
+    pub(super) fn leaving(&self, point: DVec2) -> impl Iterator<Item = DVec2> {
         meeting(&self.lines[0], point, |line| line.a)
     }
 
     /// The normals of the lines that end at `point`.
-    pub(super) fn arriving(&self, point: DVec2) -> impl Iterator<Item = DVec2> + Clone {
+    pub(super) fn arriving(&self, point: DVec2) -> impl Iterator<Item = DVec2> {
         meeting(&self.lines[1], point, |line| line.b)
     }
 
@@ -89,14 +89,14 @@ impl Surface {
 fn meeting(
     lines: &[Line],
     point: DVec2,
-    end: fn(&Line) -> DVec2,
-) -> impl Iterator<Item = DVec2> + Clone {
+    end: impl Fn(&Line) -> DVec2,
+) -> impl Iterator<Item = DVec2> {
     let wanted = key(point);
     let from = lines.partition_point(|line| key(end(line)) < wanted);
     lines[from..].iter().take_while(move |line| end(line) == point).map(|line| line.normal)
 }
 
 /// Equal for equal points, and ordered.
-fn key(point: DVec2) -> [u64; 2] {
-    [(point.x + 0.0).to_bits(), (point.y + 0.0).to_bits()]
+fn key(point: DVec2) -> u128 {
+    u128::from((point.x + 0.0).to_bits()) << 64 | u128::from((point.y + 0.0).to_bits())
 }

@@ -99,6 +99,7 @@ struct Options {
 impl Engine for Avian {
     type Body = RigidBody;
     type BodyDisabled = RigidBodyDisabled;
+    type Shape = Collider;
     type Sensor = Sensor;
     type Attached = RigidBodyColliders;
     type Options = Options;
@@ -230,8 +231,11 @@ impl Engine for Avian {
         }
     }
 
-    fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape) {
-        let shape = shapes::shape(geometry).map(Collider::from);
+    fn shape(geometry: &ColliderShape) -> Option<Collider> {
+        shapes::shape(geometry).map(Collider::from)
+    }
+
+    fn set_shape(collider: &mut EntityWorldMut, shape: Option<Collider>) {
         match (collider.get_mut::<Collider>(), shape) {
             (Some(mut old), Some(shape)) => *old = shape,
             (_, shape) => mirror(collider, shape),

@@ -112,6 +112,7 @@ struct Layers {
 impl Engine for Rapier {
     type Body = RigidBody;
     type BodyDisabled = RigidBodyDisabled;
+    type Shape = Collider;
     type Sensor = Sensor;
     type Attached = Children;
     type Options = Options;
@@ -244,9 +245,13 @@ impl Engine for Rapier {
         }
     }
 
-    fn set_shape(collider: &mut EntityWorldMut, geometry: &ColliderShape) {
+    fn shape(geometry: &ColliderShape) -> Option<Collider> {
+        shapes::shape(geometry).map(Collider::from)
+    }
+
+    fn set_shape(collider: &mut EntityWorldMut, shape: Option<Collider>) {
         collider.insert_if_new(ColliderScale::Absolute(Vec2::ONE));
-        mirror(collider, shapes::shape(geometry).map(Collider::from));
+        mirror(collider, shape);
     }
 
     fn extent(solid: EntityRef) -> (f32, bool) {
