@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use bevy::math::IRect;
-use smallvec::SmallVec;
-use terrain_core::MaterialId;
 use terrain_core::cells::Border;
+#[cfg(feature = "render")]
+use {smallvec::SmallVec, terrain_core::MaterialId};
 
 use super::square::around;
 
@@ -55,6 +55,7 @@ impl Change {
     }
 
     /// The materials that those are around.
+    #[cfg(feature = "render")]
     pub fn materials(&self) -> SmallVec<[MaterialId; 8]> {
         let runs = [&self.removed, &self.added].map(|it| it.chunk_by(|p, q| p.left == q.left));
         let mut materials: SmallVec<_> =
@@ -78,6 +79,7 @@ pub(crate) fn is_surface(border: &Border) -> bool {
 }
 
 /// Those of some sorted borders that are around `material`.
+#[cfg(feature = "render")]
 pub(crate) fn of_material(borders: &[Border], material: MaterialId) -> &[Border] {
     let rest = &borders[borders.partition_point(|it| it.left < material)..];
     &rest[..rest.partition_point(|it| it.left == material)]

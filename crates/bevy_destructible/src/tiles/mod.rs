@@ -14,8 +14,10 @@ use bevy::tasks::{ComputeTaskPool, TaskPool};
 use terrain_core::cells::{Border, CELLS, CellTracker, Touched};
 use terrain_core::{Terrain, Tile};
 
-pub(crate) use change::{Change, is_surface, of_material};
-pub(crate) use square::{around, cell_of, in_units, point, rect, touch};
+pub(crate) use change::{Change, is_surface};
+pub(crate) use square::{cell_of, in_units, point, rect, touch};
+#[cfg(feature = "render")]
+pub(crate) use {change::of_material, square::around};
 
 /// Fewer tiles than this are built sooner than other threads can be woken.
 const LEAST_PARALLEL: usize = 6;
@@ -75,6 +77,7 @@ pub(crate) struct Job<'a> {
 
 impl Job<'_> {
     /// Whether no solid is left in the tile, which is forgotten after this.
+    #[cfg(feature = "render")]
     pub fn is_emptied(&self) -> bool {
         self.cells.iter().all(Vec::is_empty)
     }
