@@ -91,8 +91,7 @@ fn play_effects(mut edits: MessageReader<EditConfirmed>) {
 /// A second after the last blast is confirmed, when the other peer has it too.
 fn stop(confirmed: Res<ConfirmedFrameCount>, mut commands: Commands) {
     if confirmed.0 > 5 * shell::BLASTS as i32 + 60 {
-        commands.run_system_cached(shell::report);
-        commands.run_system_cached(shell::exit);
+        commands.run_system_cached(shell::finish);
     }
 }
 
@@ -103,9 +102,7 @@ mod tests {
     #[test]
     #[ignore = "another test runs it as a process"]
     fn child() {
-        if let Some(arguments) = shell::processes::arguments() {
-            assert!(run(Flags::parse_from(arguments)).unwrap().is_success());
-        }
+        shell::run_as_child(run);
     }
 
     #[test]

@@ -71,7 +71,7 @@ fn run(flags: Flags) -> Result<AppExit> {
         )?)
         .insert_resource(RenetClient::new(config))
         .add_systems(Update, fire.run_if(is_due))
-        .add_systems(OnExit(ClientState::Connected), (shell::report, shell::exit));
+        .add_systems(OnExit(ClientState::Connected), shell::finish);
     }
     Ok(app.run())
 }
@@ -96,8 +96,7 @@ fn blast(
         *last = Some(time.elapsed());
     }
     if last.take_if(|last| (time.elapsed() - *last).as_secs() >= 3).is_some() {
-        commands.run_system_cached(shell::report);
-        commands.run_system_cached(shell::exit);
+        commands.run_system_cached(shell::finish);
     }
 }
 
@@ -108,9 +107,7 @@ mod tests {
     #[test]
     #[ignore = "another test runs it as a process"]
     fn child() {
-        if let Some(arguments) = shell::processes::arguments() {
-            assert!(run(Flags::parse_from(arguments)).unwrap().is_success());
-        }
+        shell::run_as_child(run);
     }
 
     #[test]

@@ -18,7 +18,7 @@ mod common;
 pub const BLASTS: u32 = 60;
 
 /// Two processes on this machine blast one map, print its checksum and stop.
-#[derive(Parser, Resource, Clone)]
+#[derive(Parser)]
 pub struct Flags {
     /// Start the host first
     pub role: Role,
@@ -73,20 +73,25 @@ pub fn target(number: u32) -> Vec2 {
     Vec2::new(dice.i32(-400..400) as f32, dice.i32(-200..60) as f32)
 }
 
-/// Prints the number of terrains and the sum of their checksums.
-pub fn report(terrains: Query<&Terrain>) {
+/// Prints the number of terrains and the sum of their checksums, and exits.
+pub fn finish(terrains: Query<&Terrain>, mut exit: MessageWriter<AppExit>) {
     let sum = terrains.iter().fold(0, |sum: u64, terrain| sum.wrapping_add(terrain.checksum()));
     let area: f64 = terrains.iter().map(|terrain| terrain.area().round()).sum();
     println!("result: {} terrains, area {area}, checksum {sum:016x}", terrains.count());
-}
-
-pub fn exit(mut exit: MessageWriter<AppExit>) {
     exit.write(AppExit::Success);
 }
 
 #[cfg(test)]
 #[path = "processes.rs"]
 pub mod processes;
+
+/// The body of the test that [`assert_both_agree`] starts as each process.
+#[cfg(test)]
+pub fn run_as_child(run: fn(Flags) -> Result<AppExit>) {
+    if let Some(arguments) = processes::arguments() {
+        assert!(run(Flags::parse_from(arguments)).unwrap().is_success());
+    }
+}
 
 /// Runs a host and a guest, with a relay between them if they speak UDP, and compares their results.
 #[cfg(test)]

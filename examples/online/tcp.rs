@@ -82,8 +82,7 @@ fn blast(mut count: Local<u32>, mut explosions: MessageWriter<Explosion>, mut co
     if *count <= shell::BLASTS {
         explosions.write(Explosion::new(shell::target(*count), 40.0));
     } else if *count == shell::BLASTS + 20 {
-        commands.run_system_cached(shell::report);
-        commands.run_system_cached(shell::exit);
+        commands.run_system_cached(shell::finish);
     }
 }
 
@@ -103,8 +102,7 @@ fn follow(
     mut commands: Commands,
 ) {
     if !socket.exchange(client.drain(), |packet| _ = client.receive(packet)) {
-        commands.run_system_cached(shell::report);
-        commands.run_system_cached(shell::exit);
+        commands.run_system_cached(shell::finish);
     }
 }
 
@@ -115,9 +113,7 @@ mod tests {
     #[test]
     #[ignore = "another test runs it as a process"]
     fn child() {
-        if let Some(arguments) = shell::processes::arguments() {
-            assert!(run(Flags::parse_from(arguments)).unwrap().is_success());
-        }
+        shell::run_as_child(run);
     }
 
     #[test]
