@@ -3,6 +3,8 @@
 #[path = "../../online/processes.rs"]
 mod processes;
 
+use std::net::SocketAddr;
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
@@ -50,20 +52,44 @@ fn host_and_guest_print_the_same_result_on_a_level_that_only_the_host_has() {
     assert_same_result([host, guest(&address)]);
 }
 
+/// Takes Blue and stands still for the first turns, so that the match then waits however fast the machine is.
+/// It falls silent, with no goodbye, when the result is dropped.
+fn dawdler(address: SocketAddr) -> Sender<()> {
+    let (stay, stays) = channel();
+    std::thread::spawn(move || {
+        let mut caller = Caller::new(address).unwrap();
+        caller.client.send_message(CHANNEL, encode(&ToHost::Hello(VERSION.into())));
+        while stays.recv_timeout(Duration::from_millis(2)) == Err(RecvTimeoutError::Timeout) {
+            caller.update();
+            while let Some(bytes) = caller.client.receive_message(CHANNEL) {
+                if matches!(postcard::from_bytes(&bytes), Ok(ToGuest::Seated)) {
+                    let steps = ToHost::Steps(1, 0, Runs::of(&[Controls::default(); 5000]));
+                    caller.client.send_message(CHANNEL, encode(&steps));
+                }
+            }
+            caller.flush();
+        }
+        std::mem::forget(caller);
+    });
+    stay
+}
+
 #[test]
 fn guest_comes_back_and_an_onlooker_joins_mid_match_over_a_bad_connection() {
     let (mut host, address) = host(&["--seed", "2", "--difficulty", "hard"]);
     let relay = Relay::to(address.parse().unwrap());
     let address = relay.address.to_string();
-    let first = guest(&address);
+    let first = dawdler(relay.address);
     host.line_with("Both sides are there");
     std::thread::sleep(Duration::from_millis(1000));
     let mut onlooker = guest(&address);
     onlooker.line_with("You are watching");
+    // The seat goes to whoever comes after Blue was last heard.
+    std::thread::sleep(Duration::from_millis(1500));
     drop(first);
-    let second = guest(&address);
     host.line_with("Blue has left");
     onlooker.line_with("Blue has left");
+    let second = guest(&address);
     onlooker.line_with("You are watching");
     assert_same_result([host, second, onlooker]);
 }
