@@ -3,8 +3,8 @@
 
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use terrain_core::{
-    Action, Brush, Edit, FillRule, Hardness, LoosePieces, MaterialId, PieceAnchor, PieceRules,
-    Point, Terrain,
+    Action, Affine, Brush, Edit, FillRule, Hardness, LoosePieces, MaterialId, PieceAnchor,
+    PieceRules, Point, Shatter, Terrain,
 };
 
 /// On a lattice around the corner of a cell, a step or two off it, or any bits at all.
@@ -20,7 +20,7 @@ fn number(input: &mut Unstructured, spacing: f64) -> Result<f64> {
     })
 }
 
-fn edit(input: &mut Unstructured, spacing: f64) -> Result<Edit> {
+fn edit(input: &mut Unstructured, spacing: f64, terrain: &Terrain) -> Result<Edit> {
     let point =
         |input: &mut Unstructured| Ok(Point::new(number(input, spacing)?, number(input, spacing)?));
     let brush = match input.int_in_range(0..=24)? {
@@ -31,6 +31,25 @@ fn edit(input: &mut Unstructured, spacing: f64) -> Result<Edit> {
             let ring = (0..points).map(|_| point(input)).collect::<Result<Vec<_>>>()?;
             Brush::rings([ring], *input.choose(&[FillRule::NonZero, FillRule::EvenOdd])?)
         }
+    };
+    let brush = match input.int_in_range(0..=15)? {
+        0 => brush.snapped(spacing, Point::ZERO).unwrap_or(brush),
+        1 => {
+            let sites = (0..input.int_in_range(1..=6)?).map(|_| point(input));
+            let sites = Shatter::at(sites.collect::<Result<Vec<_>>>()?);
+            let circle =
+                input.arbitrary::<bool>()?.then_some((point(input)?, number(input, spacing)?));
+            return Ok(Edit::shatter(match circle {
+                Some((center, radius)) => sites.within(center, radius),
+                None => sites,
+            }));
+        }
+        2 => {
+            let x_axis = *input.choose(&[[1.0, 0.0], [-1.0, 0.0], [0.6, 0.8]].map(Point::from))?;
+            let place = Affine { x_axis, translation: point(input)?, ..Affine::IDENTITY };
+            return Ok(Edit::paste(&terrain.extract(&brush).unwrap_or_default()).transformed(place));
+        }
+        _ => brush,
     };
     let material = MaterialId(input.int_in_range(1..=3)?);
     let actions = [
@@ -54,11 +73,12 @@ fn run(input: &mut Unstructured) -> Result<()> {
         .extend(input.arbitrary::<bool>()?.then_some(PieceAnchor::Material(MaterialId(2))));
     let mut terrain = Terrain::new();
     terrain.set_hardness(MaterialId(3), Hardness::Indestructible).unwrap();
+    terrain.set_wear(MaterialId(2), MaterialId(input.int_in_range(0..=1)?)).unwrap();
     terrain.set_piece_rules(rules.clone()).unwrap();
     let (start, empty, mut pieces) = (terrain.checkpoint(), terrain.clone(), 0);
     while !input.is_empty() {
         let before = terrain.checksum();
-        let Ok(change) = terrain.edit(&edit(input, spacing)?) else {
+        let Ok(change) = terrain.edit(&edit(input, spacing, &terrain)?) else {
             assert_eq!(terrain.checksum(), before);
             continue;
         };

@@ -55,7 +55,11 @@ impl Record {
 
     /// Moves the samples of `piece` out of the record. It must have the materials that they had.
     pub fn take(&mut self, piece: &Terrain) -> Result<(), String> {
-        for at in piece.bounds().into_iter().flat_map(near) {
+        for at in piece.bounds().into_iter().flat_map(|bounds| near(bounds.grown(DOUBT))) {
+            // A cut can pass as close to a sample as it likes, and later edits round it.
+            if piece.closest_point(point(at), DOUBT).is_some() {
+                self.0[at] = None;
+            }
             let found = piece.material_at(point(at));
             match self.0[at].filter(|_| found.is_solid()) {
                 Some(expected) if expected != found => {
