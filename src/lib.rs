@@ -64,8 +64,15 @@ mod worms {}
 fn every_page_of_the_manual_is_included() -> std::io::Result<()> {
     for entry in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/docs"))? {
         let name = entry?.file_name().to_string_lossy().into_owned();
-        let is_included = include_str!("lib.rs").contains(&format!("\"../docs/{name}\""));
-        assert!(is_included || !name.ends_with(".md"), "add docs/{name} to src/lib.rs");
+        if name.ends_with(".md") {
+            let is_tested = include_str!("lib.rs").contains(&format!("\"../docs/{name}\""));
+            assert!(is_tested, "add docs/{name} to src/lib.rs");
+            let manual = include_str!("../crates/bevy_destructible/src/manual/mod.rs");
+            assert!(
+                manual.contains(&format!("\"{name}\"")),
+                "add docs/{name} to the plugin's manual"
+            );
+        }
     }
     Ok(())
 }

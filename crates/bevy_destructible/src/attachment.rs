@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use crate::broad_phase::BroadPhase;
 use crate::key::TerrainKey;
 use crate::schedule::EditStep;
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{Loading, Terrain};
 
 /// Fixes this entity at a point of a terrain, so that it goes with whichever piece holds that point.
 ///
@@ -186,7 +186,7 @@ impl Plugin for AttachmentPlugin {
 /// Catches all that happens to a terrain other than being split.
 fn check(
     attachments: Query<Ref<Attachment>, Allow<Disabled>>,
-    terrains: Query<(Ref<Terrain>, Has<AwaitingLevel>), Allow<Disabled>>,
+    terrains: Query<(Ref<Terrain>, Has<Loading>), Allow<Disabled>>,
     mut commands: Commands,
 ) {
     let mut changed = EntityHashMap::new();

@@ -5,7 +5,9 @@ use std::time::Duration;
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::key::TerrainKey;
+use crate::prop::Prop;
+use crate::terrain::{Loading, Terrain};
 
 /// Insert this resource to have large terrains drawn, and given colliders, over several frames,
 /// nearest the cameras and the bodies first. Without it, all is built in the frame that it arrives.
@@ -67,7 +69,7 @@ impl BuildBudget {
         Self { per_frame, accounts: default() }
     }
 
-    /// The share of tiles that are built, from 0 to 1. It is 0 while a level's file is loading, and 1
+    /// The share of tiles that are built, from 0 to 1. It is 0 while a level or a prop's image is loading, and 1
     /// only when nothing is left.
     pub fn progress(&self) -> f32 {
         let share = |account: &Account| match account.left {
@@ -141,7 +143,7 @@ impl Plugin for BudgetPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<Stages>()
             .add_observer(note_arrival)
-            .add_observer(|_: On<Remove, AwaitingLevel>, mut budget: If<ResMut<BuildBudget>>| {
+            .add_observer(|_: On<Remove, Loading>, mut budget: If<ResMut<BuildBudget>>| {
                 budget.expect_more()
             })
             .add_systems(First, renew);
@@ -160,14 +162,19 @@ fn renew(mut budget: If<ResMut<BuildBudget>>, stages: Res<Stages>) {
 /// An empty terrain may be about to get a level. Pieces and props never wait, and are not news.
 fn note_arrival(
     insert: On<Insert, Terrain>,
-    terrains: Query<&Terrain>,
+    terrains: Query<(&Terrain, Option<&TerrainKey>), Without<Prop>>,
     mut budget: If<ResMut<BuildBudget>>,
 ) {
     let is_small = |terrain: &Terrain| {
-        let side = terrain.step() * f64::from(terrain_core::Tile::STEPS);
+        let side = terrain.step() * f64::from(terrain_core::cells::TILE_STEPS);
         terrain.rough_bounds().is_some_and(|it| it.size().x.max(it.size().y) <= side)
     };
-    if terrains.get(insert.entity).is_ok_and(|terrain| !is_small(terrain)) {
+    // A piece gets its key along with its terrain, and is marked only later.
+    let is_piece = |key: &TerrainKey| key.to_array()[1] != 0;
+    if terrains
+        .get(insert.entity)
+        .is_ok_and(|(it, key)| !is_small(it) && !key.is_some_and(is_piece))
+    {
         budget.expect_more();
     }
 }

@@ -16,7 +16,7 @@ use crate::terrain::Terrain;
 #[non_exhaustive]
 #[type_path = "bevy_destructible::gizmos"]
 pub struct TerrainGizmos {
-    /// Edges: green if original, red if cut, blue if added, and grey between two materials.
+    /// Edges: green if original, red if cut, blue if added or broken, and grey between two materials.
     pub edges: bool,
     /// A cross on each vertex.
     pub vertices: bool,

@@ -23,6 +23,19 @@
 //! in the space of each terrain that it reaches; a [`TerrainEdited`] message reports the result;
 //! and the tiles that changed are drawn again, once a frame. [`DestructibleSystems`] names these
 //! steps. The geometry is that of [`terrain_core`], which needs no Bevy.
+//!
+//! # Manual
+//!
+//! | Page | Topic |
+//! | --- | --- |
+//! | [Getting started](manual::getting_started) | Terrain, explosions, materials and pieces |
+//! | [Levels](manual::levels), [Tile maps](manual::tile_maps) | Images, SVG and seeds; pixel art, grids and Tiled |
+//! | [Looks](manual::looks) | Colours, textures, rims, stains and your own shaders |
+//! | [Queries](manual::queries), [Physics](manual::physics) | Casts, sight and characters; Avian and Rapier |
+//! | [Things that break](manual::breaking) | Props, slicing, shattering, wear and repair |
+//! | [Saving and undo](manual::saving), [Multiplayer](manual::multiplayer) | Snapshots and whole games; servers and rollback |
+//! | [Units and limits](manual::limits), [Performance](manual::performance) | Metres, large levels and what things cost |
+//! | [Architecture](manual::architecture) | The algorithm, and what is not promised |
 
 #![warn(missing_debug_implementations, unnameable_types)]
 
@@ -31,11 +44,16 @@ mod broad_phase;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 mod budget;
 mod edit;
+#[cfg(any(feature = "render", feature = "serde", feature = "avian2d", feature = "rapier2d"))]
+mod entities;
 #[cfg(feature = "gizmos")]
 mod gizmos;
 mod key;
 #[cfg(feature = "levels")]
 mod level;
+// The workspace's own package tests the code in it, as that needs other crates.
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 #[cfg(feature = "serde")]
 pub mod net;
 mod news;

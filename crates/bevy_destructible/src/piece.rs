@@ -28,7 +28,7 @@ pub struct TerrainPiece {
 }
 
 impl TerrainPiece {
-    /// Marks a terrain as a piece of `parent`, as for one that a joining player is sent.
+    /// Marks a terrain as a piece of `parent`, as for one that you have saved or sent by your own means.
     pub fn new(parent: Entity) -> Self {
         Self { parent }
     }

@@ -56,6 +56,13 @@ impl Placement {
         ))
     }
 
+    /// As [`Placements::get`], outside a system.
+    #[cfg(any(feature = "serde", feature = "avian2d", feature = "rapier2d"))]
+    pub(crate) fn of(world: &mut World, entity: Entity) -> Option<Self> {
+        let find = |In(entity): In<Entity>, placements: Placements| placements.get(entity);
+        world.run_system_cached_with(find, entity).ok()?
+    }
+
     /// `None` if the map is not finite or flattens the terrain.
     pub(crate) fn new(world_from_local: DAffine2) -> Option<Self> {
         let local_from_world =
@@ -86,21 +93,12 @@ impl Placement {
 
     /// The map that takes brushes and edits from the world to the terrain.
     pub(crate) fn affine_to_local(&self) -> Affine {
-        Affine {
-            x_axis: self.local_from_world.matrix2.x_axis.into(),
-            y_axis: self.local_from_world.matrix2.y_axis.into(),
-            translation: self.local_from_world.translation.into(),
-        }
+        self.local_from_world.into()
     }
 
     /// The map from the terrain to the world, for queries.
     pub(crate) fn affine_to_world(&self) -> Affine {
-        let DAffine2 { matrix2, translation } = self.world_from_local;
-        Affine {
-            x_axis: matrix2.x_axis.into(),
-            y_axis: matrix2.y_axis.into(),
-            translation: translation.into(),
-        }
+        self.world_from_local.into()
     }
 
     /// The area in the world of one square unit of the terrain.
@@ -112,4 +110,8 @@ impl Placement {
 fn map_bounds(bounds: Bounds, map: impl Fn(Point) -> Point) -> Bounds {
     let [a, b, c, d] = bounds.corners().map(map);
     Bounds::new(a, c).union(Bounds::new(d, b))
+}
+
+pub(crate) fn rect_of(bounds: Bounds) -> Rect {
+    Rect::from_corners(bounds.min.into(), bounds.max.into())
 }

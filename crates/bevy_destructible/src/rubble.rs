@@ -9,9 +9,10 @@ use bevy::prelude::*;
 use crate::attachment;
 use crate::broad_phase::{BroadPhase, Placed};
 use crate::piece::TerrainPiece;
+use crate::placement::rect_of;
 use crate::prop::Prop;
 use crate::schedule::EditStep;
-use crate::terrain::{AwaitingLevel, Replica, Terrain};
+use crate::terrain::{Loading, Replica, Terrain};
 
 /// Limits on all [`TerrainPiece`]s, with or without physics. There are none until this is inserted.
 ///
@@ -94,7 +95,7 @@ impl PieceRemoved {
     pub(crate) fn new(placed: Placed, terrain: &Terrain) -> Self {
         Self {
             piece: placed.entity,
-            bounds: Rect::from_corners(placed.bounds.min.into(), placed.bounds.max.into()),
+            bounds: rect_of(placed.bounds),
             area: (terrain.area() * placed.placement.area_scale()) as f32,
             cause: RemovalCause::Destroyed,
         }
@@ -184,10 +185,7 @@ fn note_generation(
 /// Without a budget, it only removes the props that direct edits have left nothing of.
 fn keep_to_budget(
     budget: Option<Res<PieceBudget>>,
-    pieces: Query<
-        (Entity, &Terrain),
-        (With<TerrainPiece>, Without<AwaitingLevel>, Without<Replica>),
-    >,
+    pieces: Query<(Entity, &Terrain), (With<TerrainPiece>, Without<Loading>, Without<Replica>)>,
     props: Query<(), With<Prop>>,
     phase: Res<BroadPhase>,
     mut commands: Commands,

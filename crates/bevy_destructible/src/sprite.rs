@@ -8,10 +8,11 @@ use bevy::render::render_resource::{Extent3d, TextureDimension, TextureFormat};
 use bevy::sprite::Anchor;
 use terrain_core::{Edit, Level, LevelSettings, MaterialId, Pixels};
 
+use crate::entities::put;
 use crate::prop::{Prop, PropNeedsBody};
 use crate::render::{Picture, Rim, TerrainLook};
 use crate::schedule::DestructibleSystems;
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{Loading, Terrain};
 
 pub(crate) struct SpritePlugin(pub InternedScheduleLabel);
 
@@ -22,7 +23,14 @@ impl Plugin for SpritePlugin {
     }
 }
 
-fn find_sprites(props: Query<Entity, (With<Prop>, With<Sprite>)>, mut commands: Commands) {
+/// Says that it is this file that has marked a terrain as loading.
+#[derive(Component, Clone)]
+struct AwaitingImage;
+
+fn find_sprites(
+    props: Query<Entity, Or<((With<Prop>, With<Sprite>), With<AwaitingImage>)>>,
+    mut commands: Commands,
+) {
     for entity in &props {
         commands.entity(entity).queue_silenced(replace_sprite);
     }
@@ -30,15 +38,20 @@ fn find_sprites(props: Query<Entity, (With<Prop>, With<Sprite>)>, mut commands: 
 
 fn replace_sprite(mut prop: EntityWorldMut) {
     let entity = prop.id();
-    if prop.get::<Terrain>().is_none_or(|terrain| !terrain.is_empty()) {
+    let parts = prop.get_components::<(&Terrain, &Prop, &Sprite)>();
+    if !parts.is_ok_and(|(terrain, ..)| terrain.is_empty()) {
+        // The game may have changed its mind while the image was loading.
+        if prop.contains::<AwaitingImage>() {
+            prop.remove::<(AwaitingImage, Loading)>();
+        }
         return;
     }
     match prop.world_scope(|world| trace(world, entity)) {
-        Ok(Some(traced)) => _ = prop.remove::<(Sprite, AwaitingLevel)>().insert(traced),
-        Ok(None) => _ = prop.insert_if_new(AwaitingLevel),
+        Ok(Some(traced)) => put(prop.remove::<(Sprite, AwaitingImage, Loading)>(), traced),
+        Ok(None) => _ = prop.insert_if_new((AwaitingImage, Loading)),
         Err(error) => {
             warn!("the sprite of {entity} cannot be a prop, and is left as it is: {error}");
-            prop.remove::<(Prop, AwaitingLevel)>();
+            prop.remove::<(Prop, AwaitingImage, Loading)>();
             prop.into_world_mut().trigger(PropNeedsBody(entity, false));
         }
     }

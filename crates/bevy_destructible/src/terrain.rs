@@ -93,7 +93,7 @@ impl From<&Terrain> for Brush {
 /// Marks a terrain whose level or sprite has not arrived. Explosions wait for it, and are applied in order
 /// once the mark is removed.
 #[derive(Component, Clone, Copy, Debug, Default)]
-pub(crate) struct AwaitingLevel;
+pub(crate) struct Loading;
 
 /// Marks a terrain that a physics engine moves. New solid joins it only if it touches it.
 #[derive(Component, Clone, Copy, Debug, Default)]

@@ -5,36 +5,23 @@
 //! Our time is from the sites to 30 terrains. i_overlay is given the regions ready made, and one call
 //! for each.
 
+#[path = "../tests/scenes/mod.rs"]
+mod scenes;
+
 use std::hint::black_box;
 use std::time::Instant;
 
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
-use terrain_core::{
-    Bounds, Brush, Edit, LoosePieces, PieceRules, Point, Polygon, Shatter, Terrain,
-};
+use scenes::region;
+use terrain_core::{Brush, Edit, LoosePieces, PieceRules, Point, Polygon, Shatter, Terrain};
 
 const SITES: usize = 30;
 const PATTERNS: usize = 50;
 const ROUNDS: usize = 40;
 
 type Ring = Vec<[f64; 2]>;
-
-/// What is nearer to `site` than to any other, within `frame`.
-fn region(sites: &[Point], site: Point, frame: Bounds) -> Ring {
-    let mut ring = frame.corners().to_vec();
-    for &other in sites.iter().filter(|&&other| other != site) {
-        let beyond = |point: Point| (point - (site + other) * 0.5).dot(other - site);
-        let cut = ring.iter().zip(ring.iter().cycle().skip(1)).flat_map(|(&a, &b)| {
-            let (near, far) = (beyond(a), beyond(b));
-            let crossing = (near * far < 0.0).then(|| a + (b - a) * (near / (near - far)));
-            (near <= 0.0).then_some(a).into_iter().chain(crossing)
-        });
-        ring = cut.collect();
-    }
-    ring.into_iter().map(Into::into).collect()
-}
 
 fn seconds<T>(work: impl FnOnce() -> T) -> (f64, T) {
     let start = Instant::now();

@@ -17,7 +17,7 @@ impl Edit {
     /// side.
     ///
     /// Each terrain comes with its map to the space that the edit is in. The result is a plain edit,
-    /// and is the same edit if nothing is in the way, or if it keeps, pastes, slices or shatters.
+    /// and is the same edit if nothing is in the way, or if it keeps, slices, shatters or pastes a terrain.
     ///
     /// ```
     /// use terrain_core::{Affine, Brush, Edit, Hardness, MaterialId, Terrain};

@@ -14,12 +14,12 @@ use super::targets::Targets;
 use super::waiting::WaitingExplosions;
 use crate::broad_phase::Placed;
 use crate::schedule::Unread;
-use crate::terrain::AwaitingLevel;
+use crate::terrain::Loading;
 
 pub(super) fn apply_explosions(
     explosions: Res<Messages<Explosion>>,
     mut unread: ResMut<Unread<Explosion>>,
-    mut ready: Query<(Entity, &mut WaitingExplosions), Without<AwaitingLevel>>,
+    mut ready: Query<(Entity, &mut WaitingExplosions), Without<Loading>>,
     mut editor: Editor,
 ) {
     let cursor = &mut unread.0;

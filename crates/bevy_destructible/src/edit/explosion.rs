@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use terrain_core::{Brush, Edit, MaterialId};
 
-use crate::placement::Placement;
+use crate::placement::{Placement, rect_of};
 
 /// A request to edit terrain, in world space.
 ///
@@ -55,7 +55,10 @@ pub struct Explosion {
 
 /// How the edit that a terrain gets follows from the explosion's.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "levels", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(
+    any(feature = "levels", feature = "serde"),
+    derive(serde::Serialize, serde::Deserialize)
+)]
 pub(crate) struct Mode {
     pub is_shielded: bool,
     pub is_repair: bool,
@@ -123,7 +126,7 @@ impl Explosion {
     /// The box around the brush in world space, or `None` if the brush is empty or not valid.
     pub fn bounds(&self) -> Option<Rect> {
         let bounds = self.edit.brush().bounds().ok()??;
-        Some(Rect::from_corners(bounds.min.into(), bounds.max.into()))
+        Some(rect_of(bounds))
     }
 }
 

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use terrain_core::{Action, Change, Edit, MaterialId, Point};
 
 use super::explosion::Explosion;
-use crate::placement::Placement;
+use crate::placement::{Placement, rect_of};
 
 /// An explosion changed a terrain. There is one message for each terrain changed, and none for a
 /// miss.
@@ -43,7 +43,7 @@ impl TerrainEdited {
         pieces: Vec<Entity>,
     ) -> Option<Self> {
         let bounds = placement.bounds_to_world(change.bounds?);
-        let bounds = Rect::from_corners(bounds.min.into(), bounds.max.into());
+        let bounds = rect_of(bounds);
         // A changed edge may run far past the brush, but few edits have an effect out there.
         let is_boundless = edit.action() == Action::Keep || edit.shatters_whole();
         let brush = explosion.bounds().filter(|_| !is_boundless);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use terrain_core::Brush;
 
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{Loading, Terrain};
 
 /// Keeps a copy of the untouched [`Terrain`], for [`Explosion::repair`](crate::Explosion::repair). One
 /// that is filled from a level needs none.
@@ -35,9 +35,7 @@ pub(crate) struct Repaired {
     pub brush: Brush,
 }
 
-pub(super) fn take_copies(
-    mut terrains: Query<(&Terrain, &mut Repairable), Without<AwaitingLevel>>,
-) {
+pub(super) fn take_copies(mut terrains: Query<(&Terrain, &mut Repairable), Without<Loading>>) {
     for (terrain, mut repairable) in &mut terrains {
         if repairable.0.is_none() && !terrain.is_empty() {
             repairable.0 = Some(terrain.clone());

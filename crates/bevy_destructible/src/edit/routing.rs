@@ -26,7 +26,7 @@ impl Targets<'_, '_> {
     /// that it is meant for alone.
     pub fn route(&self, explosion: &Explosion) -> Result<Vec<Placed>, ExplosionError> {
         let edit = &explosion.edit;
-        edit.validate()?;
+        edit.check()?;
         let aim = explosion.aim.as_deref().filter(|(entity, _)| self.get(*entity).is_some());
         let chosen = explosion.target.or(aim.filter(|_| is_for_one(explosion)).map(|aim| aim.0));
         if let Some(entity) = chosen {

@@ -15,12 +15,12 @@ use crate::key::Keys;
 use crate::news::{Happening, News};
 use crate::piece::{NewPiece, TerrainPiece, spawn_pieces};
 use crate::rubble::{self, LatestGeneration, PieceRemoved};
-use crate::terrain::{AwaitingLevel, Mobile, Replica, Terrain};
+use crate::terrain::{Loading, Mobile, Replica, Terrain};
 
 #[derive(SystemParam)]
 pub(super) struct Targets<'w, 's> {
     pub phase: ResMut<'w, BroadPhase>,
-    pub loading: Query<'w, 's, Entity, (With<Terrain>, With<AwaitingLevel>)>,
+    pub loading: Query<'w, 's, Entity, (With<Terrain>, With<Loading>)>,
     pub mobile: Query<'w, 's, (), With<Mobile>>,
     pub originals: Query<'w, 's, (Entity, AnyOf<(&'static Repairable, &'static LevelShape)>)>,
     pub commands: Commands<'w, 's>,

@@ -17,7 +17,7 @@ use crate::placement::Placement;
 #[component(on_remove = fail_the_rest, map_entities)]
 #[reflect(opaque)]
 #[reflect(Component, Clone, Default)]
-#[cfg_attr(feature = "levels", reflect(Serialize, Deserialize))]
+#[cfg_attr(any(feature = "levels", feature = "serde"), reflect(Serialize, Deserialize))]
 #[type_path = "bevy_destructible"]
 pub(super) struct WaitingExplosions(Vec<(Placement, Vec<Arc<Request>>)>);
 
@@ -71,7 +71,7 @@ impl MapEntities for WaitingExplosions {
     }
 }
 
-#[cfg(feature = "levels")]
+#[cfg(any(feature = "levels", feature = "serde"))]
 mod saved_form {
     use bevy::math::DAffine2;
     use serde::de::Error;

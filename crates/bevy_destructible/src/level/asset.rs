@@ -12,6 +12,7 @@ use super::error::LevelLoadError;
 use super::files::Files;
 use super::mosaic::Mosaic;
 use super::settings::{LevelLoaderSettings, SavedSettings};
+use crate::placement::rect_of;
 use crate::terrain::Terrain;
 
 /// An untouched terrain, with the picture or the colours that it came with.
@@ -200,7 +201,7 @@ impl Level {
         let color = |(material, [r, g, b]): (_, [u8; 3])| (material, Color::srgb_u8(r, g, b));
         Self {
             terrain: level.terrain.into(),
-            bounds: Rect::from_corners(level.bounds.min.into(), level.bounds.max.into()),
+            bounds: rect_of(level.bounds),
             colors: level.colors.into_iter().map(color).collect(),
             warnings: level.warnings,
             serial: SERIAL.fetch_add(1, Ordering::Relaxed),

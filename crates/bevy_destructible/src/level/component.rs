@@ -9,7 +9,7 @@ use super::asset::Level;
 use super::error::LevelLoadError;
 use super::loader::settings_of;
 use super::progress::{Progress, Stage};
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{Loading, Terrain};
 
 /// Fills this entity's [`Terrain`] from a [`Level`], and draws it with the level's picture or colours.
 ///
@@ -92,7 +92,7 @@ fn restart(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
 }
 
 fn stop_waiting(mut world: DeferredWorld, context: HookContext) {
-    world.commands().entity(context.entity).try_remove::<(AwaitingLevel, Held)>();
+    world.commands().entity(context.entity).try_remove::<(Loading, Held)>();
 }
 
 /// What keeps the backdrop for a level that is yet to arrive.

@@ -100,7 +100,7 @@ impl Rgba {
         match Format::of(bytes)? {
             Format::Png => Self::from_png(bytes),
             Format::Other(codec) => Self::through_bevy(bytes, codec),
-            Format::Svg | Format::Tmx => Err(LevelLoadError::Format("not a PNG image")),
+            Format::Svg | Format::Tmx => Err(LevelLoadError::Format("not a picture in pixels")),
         }
     }
 

@@ -62,7 +62,7 @@ pub enum LevelLoadError {
     },
     /// The file is not a usable map of the Tiled editor.
     #[error("not a usable Tiled file: {0}")]
-    Map(String),
+    Tiled(String),
     /// The fault is in a tileset or its image.
     #[error("in its tileset: {0}")]
     Tileset(Box<Self>),

@@ -32,7 +32,7 @@ pub use settings::LevelLoaderSettings;
 
 use crate::saving::register_whole;
 use crate::schedule::DestructibleSystems;
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{Loading, Terrain};
 
 pub(crate) struct LevelPlugin(pub InternedScheduleLabel);
 
@@ -48,7 +48,7 @@ impl Plugin for LevelPlugin {
             .init_resource::<sources::Rereads>()
             .add_observer(sources::note_saved_settings)
             .add_observer(|remove: On<Remove, Terrain>, mut commands: Commands| {
-                commands.entity(remove.entity).try_remove::<AwaitingLevel>();
+                commands.entity(remove.entity).try_remove::<Loading>();
             })
             // In `PostUpdate`, a picture added before the asset events is drawn in the same frame.
             .configure_sets(self.0, DestructibleSystems::Load.before(AssetEventSystems))

@@ -10,7 +10,7 @@ use super::progress::{Progress, Stage};
 use super::sources::Sources;
 use crate::edit::LevelShape;
 use crate::key::TerrainKey;
-use crate::terrain::{AwaitingLevel, Replica, Terrain};
+use crate::terrain::{Loading, Replica, Terrain};
 
 /// The look of a terrain is to follow its level.
 #[derive(Message)]
@@ -31,7 +31,7 @@ pub(super) fn spawn_levels(
             Ref<TerrainLevel>,
             &mut Progress,
             &mut Terrain,
-            Has<AwaitingLevel>,
+            Has<Loading>,
             Has<Disabled>,
             Has<Replica>,
         ),
@@ -104,8 +104,8 @@ pub(super) fn spawn_levels(
             _ => {}
         }
         match (was_awaiting, progress.stage == Stage::Waiting && !progress.has_failed) {
-            (false, true) => _ = commands.entity(entity).try_insert(AwaitingLevel),
-            (true, false) => _ = commands.entity(entity).try_remove::<AwaitingLevel>(),
+            (false, true) => _ = commands.entity(entity).try_insert(Loading),
+            (true, false) => _ = commands.entity(entity).try_remove::<Loading>(),
             _ => {}
         }
     }

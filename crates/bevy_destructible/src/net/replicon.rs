@@ -57,8 +57,10 @@ struct Hooks {
 impl Plugin for TerrainRepliconPlugin {
     fn build(&self, app: &mut App) {
         let is_serving = || in_state(ServerState::Running);
-        app.add_plugins(TerrainNetPlugin)
-            .replicate::<Link>()
+        if !app.is_plugin_added::<TerrainNetPlugin>() {
+            app.add_plugins(TerrainNetPlugin);
+        }
+        app.replicate::<Link>()
             .add_server_message::<Down>(Channel::Ordered)
             .add_client_message::<Up>(Channel::Ordered)
             .inherit_on_pieces::<Replicated>()

@@ -1,21 +1,19 @@
 //! Gives large terrains their colliders over several steps, when the game has set a budget.
 
 use bevy::prelude::*;
-use terrain_core::{Bounds, Point, Tile};
+use terrain_core::cells::TILE_STEPS;
+use terrain_core::{Bounds, Point};
 
 use super::engine::{BodyKind, Engine};
 use super::tracked::{Carrier, TerrainCollider, Tracked};
 use crate::broad_phase::BroadPhase;
 use crate::budget::{BuildBudget, Stage};
 use crate::placement::Placements;
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{Loading, Terrain};
 use crate::tiles::point;
 
 /// Builds the ground that anything could reach in this step, and then what there is time for.
-pub(super) fn work_off<E: Engine>(
-    world: &mut World,
-    loading: &mut QueryState<(), With<AwaitingLevel>>,
-) {
+pub(super) fn work_off<E: Engine>(world: &mut World, loading: &mut QueryState<(), With<Loading>>) {
     let is_loading = loading.iter(world).next().is_some();
     world.resource_scope(|world, mut tracked: Mut<Tracked<E>>| {
         let behind =
@@ -38,7 +36,7 @@ pub(super) fn work_off<E: Engine>(
                 let steps = |at: Point| IVec2::new((at.x / step) as i32, (at.y / step) as i32);
                 let [min, max] = [min, max].map(|at| steps(at).clamp(-FAR, FAR));
                 // The margin is for what is made in this step, or is not seen in the collider.
-                tiles.hasten_in(IRect { min, max }.inflate(Tile::STEPS as i32 / 4));
+                tiles.hasten_in(IRect { min, max }.inflate(TILE_STEPS as i32 / 4));
             }
             backlog.extend(tiles.backlog().iter().map(|&tile| {
                 let middle = placement.point_to_world(point(tiles.square(tile).center(), step));

@@ -6,13 +6,14 @@ use bevy::prelude::*;
 use terrain_core::{MaterialId, Tile};
 
 use super::copies::{Genuine, Lost, forget_the_dead};
-use super::engine::{BodyKind, Engine, change, mirror, put};
+use super::engine::{BodyKind, Engine, mirror};
 use super::settings::MaterialPhysics;
 use super::shapes::{Build, Frame, TileShapes};
 use super::tracked::{Carrier, Colliders, Surveyed, TerrainCollider, Tracked, lineage};
 use super::{NoColliders, TerrainPhysics, marks, motion, release};
 use crate::broad_phase::BroadPhase;
 use crate::budget::BuildBudget;
+use crate::entities::{change, put};
 use crate::piece::TerrainPiece;
 use crate::terrain::Terrain;
 use crate::tiles::in_parallel;
@@ -93,7 +94,7 @@ fn follow<E: Engine>(
     if old.is_none() {
         forget_the_dead::<Children>(world, entity);
         forget_the_dead::<E::Attached>(world, entity);
-        release::settle::<E>(world, entity, &mut placement);
+        release::prepare::<E>(world, entity, &mut placement);
     }
     let (frame, carrier) = (Frame::new(&placement), Carrier::of::<E>(world, entity));
     if old.as_ref().is_none_or(|old| old.carrier != carrier) {

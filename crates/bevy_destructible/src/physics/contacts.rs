@@ -4,7 +4,7 @@ use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
 
 use super::engine::Engine;
-use super::tracked::{Carrier, TerrainCollider};
+use super::tracked::{Carrier, whole};
 use crate::key::TerrainKey;
 use crate::terrain::Terrain;
 
@@ -20,9 +20,8 @@ pub(super) fn report<E: Engine>(
         return;
     }
     let pairs = E::touching(world);
-    let whole = |collider| world.get(collider).map_or(collider, |it: &TerrainCollider| it.terrain);
     let (mut now, mut is_now) = (Vec::new(), HashSet::new());
-    for [one, other] in pairs.into_iter().map(|pair| pair.map(whole)) {
+    for [one, other] in pairs.into_iter().map(|pair| pair.map(|it| whole(world, it))) {
         for touch in [[one, other], [other, one]] {
             if listening.get(world, touch[0]).is_ok() && is_now.insert(touch) {
                 now.push(touch);

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 
 use super::settings::MaterialPhysics;
 use super::shapes::ColliderShape;
+use crate::entities::{change, put};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum BodyKind {
@@ -133,13 +134,6 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     fn report(world: &mut World, pair: [(Entity, Option<Entity>); 2], has_begun: bool);
 }
 
-/// Inserts a bundle, unless an observer of an earlier change has despawned the entity.
-pub(super) fn put(entity: &mut EntityWorldMut, bundle: impl Bundle) {
-    if !entity.is_despawned() {
-        entity.insert(bundle);
-    }
-}
-
 /// Makes a collider's component equal to its terrain's, present or not.
 pub(super) fn mirror<C: Component>(collider: &mut EntityWorldMut, component: Option<C>) {
     match component {
@@ -160,12 +154,5 @@ pub(super) fn mirror_marker<C: Component + Default>(entity: &mut EntityWorldMut,
 pub(super) fn copy<C: Component + Clone>(world: &mut World, from: Entity, to: Entity) {
     if let Some(component) = world.get::<C>(from).cloned() {
         change(world, to, |to| put(to, component));
-    }
-}
-
-/// Changes an entity, if it still exists.
-pub(super) fn change(world: &mut World, entity: Entity, change: impl FnOnce(&mut EntityWorldMut)) {
-    if let Ok(mut entity) = world.get_entity_mut(entity) {
-        change(&mut entity);
     }
 }

@@ -4,11 +4,12 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
 use terrain_core::{Edit, Shatter};
 
-use super::TerrainPhysics;
-use super::engine::{Engine, Impulse, change};
-use super::tracked::TerrainCollider;
+use super::engine::{Engine, Impulse};
+use super::motion::densities;
+use super::tracked::whole;
 use crate::broad_phase::{BroadPhase, Placed};
 use crate::edit::Explosion;
+use crate::entities::change;
 use crate::terrain::Terrain;
 
 /// Shatters this terrain, around the point of impact, when it is struck hard enough.
@@ -52,9 +53,7 @@ pub(super) fn break_on_impact<E: Engine>(
     // For each terrain, the sum of its impulses, and the largest with what gave it.
     let mut struck = EntityHashMap::<(f32, Impulse, Entity)>::new();
     for impulse in E::impulses(world) {
-        let whole =
-            |collider| world.get(collider).map_or(collider, |it: &TerrainCollider| it.terrain);
-        let [one, other] = impulse.colliders.map(whole);
+        let [one, other] = impulse.colliders.map(|it| whole(world, it));
         for (terrain, by) in [(one, other), (other, one)] {
             if world.get::<Fragile>(terrain).is_some() {
                 let (sum, largest, source) = struck.entry(terrain).or_insert((0.0, impulse, by));
@@ -89,12 +88,8 @@ pub(super) fn break_on_impact<E: Engine>(
 
 fn mass<E: Engine>(node: EntityRef, terrain: &Terrain, placed: Placed) -> f32 {
     let in_world = |area: f64| (area * placed.placement.area_scale()) as f32;
-    let usual = E::density(node, in_world(terrain.area())).unwrap_or(1.0);
-    let density = |material| node.get::<TerrainPhysics>().and_then(|it| it.of(material).density);
-    terrain
-        .areas()
-        .map(|(material, area)| in_world(area) * density(material).unwrap_or(usual))
-        .sum()
+    let density = densities::<E>(node, terrain, &placed.placement);
+    terrain.areas().map(|(material, area)| in_world(area) * density(material)).sum()
 }
 
 /// Sites that are spread over the terrain's box, and drawn towards `point`.

@@ -3,8 +3,9 @@
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
-use super::engine::{BodyKind, Engine, change, mirror_marker};
+use super::engine::{BodyKind, Engine, mirror_marker};
 use super::tracked::Carrier;
+use crate::entities::change;
 use crate::piece::TerrainPiece;
 use crate::terrain::{Mobile, Terrain};
 

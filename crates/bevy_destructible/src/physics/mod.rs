@@ -2,7 +2,7 @@
 //!
 //! Enable the `avian2d` or `rapier2d` feature and add `TerrainAvianPlugin` or `TerrainRapierPlugin`
 //! next to the engine's own. Every [`Terrain`](crate::Terrain) then collides, and every
-//! [`TerrainPiece`](crate::TerrainPiece) is a dynamic body.
+//! [`TerrainPiece`](crate::TerrainPiece) is a dynamic body, unless it has settled or is a replica.
 //!
 //! There is one collider for each material in each tile. Dynamic terrain is made of exact convex
 //! parts. Both engines catch on the seams between such parts, and an outline alone is hollow, so
@@ -15,13 +15,14 @@ mod bodies;
 mod colliders;
 mod contacts;
 mod copies;
+mod cull;
 mod engine;
 mod engines;
 mod impacts;
 mod lift;
 mod marks;
 mod motion;
-mod pieces;
+mod prop;
 mod release;
 mod settings;
 mod settling;

@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use terrain_core::{MaterialId, Point};
 
 use super::TerrainPhysics;
-use super::engine::{Engine, Velocity, change, put};
+use super::engine::{Engine, Velocity};
+use crate::entities::{change, put};
 use crate::placement::Placement;
 use crate::terrain::Terrain;
 
@@ -23,14 +24,25 @@ impl Velocity {
     }
 }
 
+/// The density of each material, which is 0 for air.
+pub(super) fn densities<'a, E: Engine>(
+    node: EntityRef<'a>,
+    terrain: &Terrain,
+    placement: &Placement,
+) -> impl Fn(MaterialId) -> f32 + use<'a, E> {
+    let usual = E::density(node, (terrain.area() * placement.area_scale()) as f32).unwrap_or(1.0);
+    let physics = node.get::<TerrainPhysics>();
+    move |material| match material.is_solid() {
+        true => physics.and_then(|it| it.of(material).density).unwrap_or(usual),
+        false => 0.0,
+    }
+}
+
 /// The centre of mass in the terrain's space, or `None` if it has no mass.
 pub(super) fn center_of_mass<E: Engine>(node: EntityRef, placement: &Placement) -> Option<Point> {
-    let (terrain, physics) = (node.get::<Terrain>()?, node.get::<TerrainPhysics>());
-    let usual = E::density(node, (terrain.area() * placement.area_scale()) as f32).unwrap_or(1.0);
-    let density = |material: MaterialId| match material.is_solid() {
-        true => f64::from(physics.and_then(|it| it.of(material).density).unwrap_or(usual)),
-        false => 0.0,
-    };
+    let terrain = node.get::<Terrain>()?;
+    let densities = densities::<E>(node, terrain, placement);
+    let density = |material| f64::from(densities(material));
     let origin = DVec2::from(terrain.edges().next()?.a);
     let (mut mass, mut moment) = (0.0, DVec2::ZERO);
     for edge in terrain.edges() {

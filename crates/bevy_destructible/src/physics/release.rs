@@ -7,14 +7,15 @@ use bevy::math::DVec2;
 use bevy::prelude::*;
 
 use super::NoColliders;
-use super::engine::{BodyKind, Engine, Velocity, change, put};
+use super::engine::{BodyKind, Engine, Velocity};
 use super::marks::FrozenPiece;
 use super::motion::{Pivot, center_of_mass};
 use super::shapes::Frame;
 use super::tracked::{Carrier, Tracked, lineage};
 use super::waiting::WaitingBody;
+use crate::entities::{change, put};
 use crate::piece::{DetachedFrom, TerrainPiece};
-use crate::placement::{Placement, Placements};
+use crate::placement::Placement;
 use crate::terrain::{Replica, Terrain};
 
 /// A terrain's own entity. Pieces inherit it, and nothing else copies it, so a new terrain that has
@@ -38,17 +39,12 @@ pub(super) fn release_new_piece<E: Engine>(add: On<Add, Terrain>, mut commands: 
     });
 }
 
-fn placement(world: &mut World, entity: Entity) -> Option<Placement> {
-    let find = |In(entity): In<Entity>, placements: Placements| placements.get(entity);
-    world.run_system_cached_with(find, entity).ok()?
-}
-
 fn release<E: Engine>(world: &mut World, piece: Entity, source: Entity) -> Option<()> {
     if world.get::<NoColliders>(piece).is_some() || world.get::<Replica>(piece).is_some() {
         return None;
     }
     let carrier = Carrier::of::<E>(world, source).map(|carrier| carrier.body);
-    let drawn = placement(world, piece)?;
+    let drawn = Placement::of(world, piece)?;
     let density = density::<E>(world, source, &drawn);
     let has_body = world.get::<E::Body>(piece).is_some();
     let donor = carrier.unwrap_or(source);
@@ -63,7 +59,7 @@ fn release<E: Engine>(world: &mut World, piece: Entity, source: Entity) -> Optio
     let center = center_of_mass::<E>(world.get_entity(piece).ok()?, &drawn)?;
     let mut velocity = Velocity::default();
     if let Some(body) = carrier {
-        let frame = Frame::new(&placement(world, body)?);
+        let frame = Frame::new(&Placement::of(world, body)?);
         let is_stepped = world.get::<Launch>(body).is_none();
         let pivot = match world.get::<Pivot>(body).filter(|_| !is_stepped) {
             Some(pivot) => frame.stretched(pivot.0.into()).as_vec2(),
@@ -77,7 +73,7 @@ fn release<E: Engine>(world: &mut World, piece: Entity, source: Entity) -> Optio
             shift(world, piece, pose.translation - frame.pose.translation, turn);
         }
     }
-    let pose = Frame::new(&placement(world, piece)?).pose;
+    let pose = Frame::new(&Placement::of(world, piece)?).pose;
     change(world, piece, |piece| {
         E::make_dynamic(piece);
         E::place(piece, pose);
@@ -99,7 +95,7 @@ fn density<E: Engine>(world: &World, terrain: Entity, placement: &Placement) -> 
 /// Moves an entity by an offset in world space, and turns it about its origin.
 fn shift(world: &mut World, entity: Entity, offset: Vec2, turn: Rot2) {
     let parent = world.get::<ChildOf>(entity).map(ChildOf::parent);
-    let offset = match parent.and_then(|parent| placement(world, parent)) {
+    let offset = match parent.and_then(|parent| Placement::of(world, parent)) {
         Some(above) => above.local_from_world.transform_vector2(offset.as_dvec2()).as_vec2(),
         None => offset,
     };
@@ -111,7 +107,7 @@ fn shift(world: &mut World, entity: Entity, offset: Vec2, turn: Rot2) {
 }
 
 /// Readies a terrain for its first step with colliders.
-pub(super) fn settle<E: Engine>(
+pub(super) fn prepare<E: Engine>(
     world: &mut World,
     entity: Entity,
     placement: &mut Placement,

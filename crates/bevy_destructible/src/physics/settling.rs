@@ -12,10 +12,11 @@ use bevy::prelude::*;
 use terrain_core::Bounds;
 
 use super::NoColliders;
-use super::engine::{BodyKind, Engine, change, mirror, put};
+use super::engine::{BodyKind, Engine, mirror};
 use super::shapes::Frame;
 use super::tracked::Carrier;
 use crate::broad_phase::{BroadPhase, Placed};
+use crate::entities::{change, put};
 use crate::piece::TerrainPiece;
 use crate::placement::Placement;
 use crate::terrain::{Mobile, Terrain};
@@ -77,7 +78,8 @@ fn is_ground(world: &World, terrain: Entity) -> bool {
     })
 }
 
-fn neighbours(world: &World, piece: Entity, margin: f32) -> Vec<Neighbour> {
+fn neighbours<E: Engine>(world: &mut World, piece: Entity) -> Vec<Neighbour> {
+    let margin = 0.05 * E::length_unit(world);
     let phase = world.resource::<BroadPhase>();
     let Some(bounds) = phase.get(piece).map(|it| it.bounds.grown(margin.into())) else {
         return Vec::new();
@@ -152,7 +154,7 @@ pub(super) fn settle<E: Engine>(
         });
     }
     for Placed { entity, .. } in rested {
-        let around = neighbours(world, entity, 5.0 * centimetre);
+        let around = neighbours::<E>(world, entity);
         change(world, entity, |piece| put(piece, Settled { around }));
     }
 }
@@ -179,12 +181,9 @@ pub(super) fn unsettle<E: Engine>(world: &mut World, settled: &mut QueryState<(E
             outdated.push(entity);
         }
     }
-    if !outdated.is_empty() {
-        let margin = 0.05 * E::length_unit(world);
-        for entity in outdated {
-            let around = neighbours(world, entity, margin);
-            change(world, entity, |piece| put(piece, Settled { around }));
-        }
+    for entity in outdated {
+        let around = neighbours::<E>(world, entity);
+        change(world, entity, |piece| put(piece, Settled { around }));
     }
     disturbed.sort_unstable_by_key(Placed::order);
     for Placed { entity, placement, .. } in disturbed {

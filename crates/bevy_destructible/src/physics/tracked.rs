@@ -30,6 +30,11 @@ pub struct TerrainCollider {
     pub material: MaterialId,
 }
 
+/// The terrain that a collider belongs to, or else the collider itself.
+pub(super) fn whole(world: &World, collider: Entity) -> Entity {
+    world.get(collider).map_or(collider, |it: &TerrainCollider| it.terrain)
+}
+
 fn ground() -> MaterialId {
     MaterialId::GROUND
 }

@@ -6,9 +6,10 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
 
 use super::NoColliders;
-use super::engine::{Engine, change, put};
+use super::engine::Engine;
 use super::tracked::Carrier;
-use crate::terrain::{AwaitingLevel, Mobile, Terrain};
+use crate::entities::{change, put};
+use crate::terrain::{Loading, Mobile, Terrain};
 
 /// Marks a body that the plugin disabled, and not the game.
 #[derive(Component, Clone, Copy, Default, Reflect)]
@@ -25,10 +26,7 @@ pub(super) struct Unknown {
 }
 
 pub(super) fn find_waiting(
-    terrains: Query<
-        (Entity, Ref<Terrain>, Has<AwaitingLevel>),
-        (With<Mobile>, Without<NoColliders>),
-    >,
+    terrains: Query<(Entity, Ref<Terrain>, Has<Loading>), (With<Mobile>, Without<NoColliders>)>,
     time: Option<Res<Time<Real>>>,
     mut unknown: Local<Unknown>,
 ) -> Vec<Entity> {

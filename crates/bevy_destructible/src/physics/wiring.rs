@@ -9,8 +9,8 @@ use super::engine::Engine;
 use super::settings::{MaterialPhysics, NoColliders, TerrainPhysics, TerrainPhysicsSettings};
 use super::tracked::{TerrainCollider, Tracked};
 use super::{
-    backlog, blast, bodies, colliders, contacts, copies, impacts, marks, motion, pieces, release,
-    settling, waiting,
+    backlog, blast, bodies, colliders, contacts, copies, cull, impacts, marks, motion, prop,
+    release, settling, waiting,
 };
 use crate::attachment::Reattached;
 use crate::piece::InheritOnPieces;
@@ -42,7 +42,7 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         settling::unsettle::<E>,
         settling::settle::<E>,
         waiting::find_waiting.pipe(waiting::hold::<E>),
-        colliders::survey.pipe(pieces::cull::<E>).pipe(colliders::follow_terrains::<E>),
+        colliders::survey.pipe(cull::cull::<E>).pipe(colliders::follow_terrains::<E>),
         backlog::work_off::<E>,
     );
     let sets = (Colliders, Bodies, Contacts)
@@ -76,7 +76,7 @@ pub(super) fn build<E: Engine>(app: &mut App, schedule: InternedScheduleLabel) {
         .add_observer(marks::mark_below::<E, Insert, (Terrain, ChildOf, E::Body)>)
         .add_observer(marks::mark_below::<E, Remove, (ChildOf, E::Body)>)
         .add_observer(marks::freeze_without_body::<E>)
-        .add_observer(pieces::embody_prop::<E>)
+        .add_observer(prop::embody_prop::<E>)
         .add_observer(|event: On<Reattached>, mut commands: Commands| {
             let Reattached { entity, from, to } = *event;
             commands.entity(entity).queue_silenced(move |mut joint: EntityWorldMut| {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use crate::terrain::{AwaitingLevel, Terrain};
+use crate::terrain::{Loading, Terrain};
 
 /// Draws a darker copy of the untouched [`Terrain`] behind it, so that craters show a back wall,
 /// as in Worms. It is only a picture: nothing collides with it, and pieces do not inherit it.
@@ -50,7 +50,7 @@ impl Default for Backdrop {
 pub(crate) struct HeldBackdrop;
 
 pub(super) fn take_backdrops(
-    mut terrains: Query<(&Terrain, &mut Backdrop), (Without<AwaitingLevel>, Without<HeldBackdrop>)>,
+    mut terrains: Query<(&Terrain, &mut Backdrop), (Without<Loading>, Without<HeldBackdrop>)>,
 ) {
     for (terrain, mut backdrop) in &mut terrains {
         if backdrop.shape.is_none() && !terrain.is_empty() {

@@ -18,7 +18,7 @@ use super::stain::Stains;
 use super::tiles::TileMeshes;
 use crate::budget::{BuildBudget, Stage};
 use crate::piece::TerrainPiece;
-use crate::terrain::{AwaitingLevel, Mobile, Terrain};
+use crate::terrain::{Loading, Mobile, Terrain};
 use crate::tiles::point;
 
 /// What is drawn for each terrain. It is kept off the terrains' entities, which can therefore be
@@ -66,7 +66,7 @@ impl SubjectItem<'_, '_> {
 
 pub(super) fn draw_terrains(
     subjects: Query<Subject>,
-    loading: Query<(), With<AwaitingLevel>>,
+    loading: Query<(), With<Loading>>,
     cameras: Query<(&Camera, &GlobalTransform)>,
     budget: Option<ResMut<BuildBudget>>,
     mut drawings: ResMut<Drawings>,

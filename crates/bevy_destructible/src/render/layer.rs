@@ -2,7 +2,7 @@
 
 use terrain_core::MaterialId;
 
-/// What a [`TerrainMesh`](crate::TerrainMesh) draws, from back to front.
+/// What a [`TerrainMesh`](crate::TerrainMesh) draws. All but the stains are listed from back to front.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum MeshLayer {
@@ -16,7 +16,7 @@ pub enum MeshLayer {
     Scorch,
     /// The [`outline`](crate::TerrainLook::outline).
     Outline,
-    /// The [`Stains`](crate::Stains). They are behind the scorch and the outline.
+    /// The [`Stains`](crate::Stains). They are in front of the band, and behind the scorch.
     Stain,
 }
 

@@ -12,7 +12,6 @@ use super::mesh::{Genuine, Inherited, TerrainMesh, dismiss};
 use super::meshing::{Page, Sheet};
 use super::page_texture::PageTexture;
 use super::shading::{Shading, Style};
-use super::tiles::MeshStore;
 
 #[derive(SystemParam)]
 pub(super) struct Output<'w, 's> {
@@ -88,10 +87,9 @@ impl Painter<'_, '_, '_> {
             SheetMaterial::Custom(custom) => custom.insert_into(&mut entity),
         }
     }
-}
 
-impl MeshStore for Painter<'_, '_, '_> {
-    fn show(&mut self, old: Option<Entity>, sheet: Sheet, mesh: Mesh) -> Entity {
+    /// Shows `mesh` on the `old` entity or on a new one, and returns that entity.
+    pub fn show(&mut self, old: Option<Entity>, sheet: Sheet, mesh: Mesh) -> Entity {
         let Output { commands, meshes, .. } = &mut *self.output;
         let mesh = Mesh2d(meshes.add(mesh));
         if let Some(old) = old {
@@ -113,11 +111,12 @@ impl MeshStore for Painter<'_, '_, '_> {
         entity
     }
 
-    fn remove(&mut self, entity: Entity) {
+    pub fn remove(&mut self, entity: Entity) {
         dismiss(entity, &mut self.output.commands);
     }
 
-    fn set_page(&mut self, sheet: Sheet, page: Option<Page>, step: f64) {
+    /// Sets or drops the texture of a sheet that is a page.
+    pub fn set_page(&mut self, sheet: Sheet, page: Option<Page>, step: f64) {
         let (Paints { materials, pages }, images) = (&mut *self.paints, &mut *self.output.images);
         match (page, pages.get(&sheet)) {
             (Some(page), Some(old)) => old.rewrite(page, images),

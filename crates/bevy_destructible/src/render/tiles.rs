@@ -6,18 +6,9 @@ use bevy::prelude::*;
 use terrain_core::{Terrain, Tile};
 
 use super::meshing::{Page, Plan, Redrawn, Sheet, Slot, TileCells};
+use super::painter::Painter;
 use super::stain::Stains;
 use crate::tiles::{Tiles, touch};
-
-/// Where [`TileMeshes`] puts its meshes.
-pub(super) trait MeshStore {
-    /// Shows `mesh` on the `old` entity or on a new one, and returns that entity.
-    fn show(&mut self, old: Option<Entity>, sheet: Sheet, mesh: Mesh) -> Entity;
-    /// Despawns `entity`.
-    fn remove(&mut self, entity: Entity);
-    /// Sets or drops the texture of a sheet that is a page.
-    fn set_page(&mut self, sheet: Sheet, page: Option<Page>, step: f64);
-}
 
 /// The meshes of one terrain or one backdrop.
 #[derive(Default)]
@@ -42,15 +33,15 @@ impl TileMeshes {
     }
 
     /// Removes every mesh. What is followed next is drawn anew.
-    pub fn clear(&mut self, store: &mut impl MeshStore) {
-        self.erase(store);
+    pub fn clear(&mut self, painter: &mut Painter) {
+        self.erase(painter);
         self.tiles = Tiles::default();
     }
 
-    fn erase(&mut self, store: &mut impl MeshStore) {
+    fn erase(&mut self, painter: &mut Painter) {
         for DrawnTile { meshes, pages } in std::mem::take(&mut self.drawn).into_values() {
-            meshes.into_iter().for_each(|(_, entity)| store.remove(entity));
-            pages.into_iter().for_each(|sheet| store.set_page(sheet, None, 0.0));
+            meshes.into_iter().for_each(|(_, entity)| painter.remove(entity));
+            pages.into_iter().for_each(|sheet| painter.set_page(sheet, None, 0.0));
         }
     }
 
@@ -60,7 +51,7 @@ impl TileMeshes {
         terrain: &Terrain,
         plan: Plan,
         stains: Option<&Stains>,
-        store: &mut impl MeshStore,
+        painter: &mut Painter,
     ) -> bool {
         let none = Stains::default();
         let stains = stains.unwrap_or(&none);
@@ -68,10 +59,10 @@ impl TileMeshes {
             self.plan.as_ref().is_some_and(|old| *old != plan) || !self.stains.is_like(stains);
         self.plan = Some(plan);
         if is_replanned {
-            self.clear(store);
+            self.clear(painter);
         }
         if self.tiles.follow(terrain) {
-            self.erase(store);
+            self.erase(painter);
         }
         self.restained = self.stains.differences(stains);
         if !self.restained.is_empty() {
@@ -82,7 +73,7 @@ impl TileMeshes {
     }
 
     /// Builds the tiles that are due.
-    pub fn build(&mut self, terrain: &Terrain, store: &mut impl MeshStore) {
+    pub fn build(&mut self, terrain: &Terrain, painter: &mut Painter) {
         let Some(plan) = &self.plan else { return };
         let (stains, restained) = (&self.stains, std::mem::take(&mut self.restained));
         let built = self.tiles.build(terrain, plan.reach(), |cells, job| {
@@ -96,7 +87,7 @@ impl TileMeshes {
         });
         for (tile, redrawn) in built {
             let drawn = self.drawn.entry(tile).or_default();
-            drawn.apply(redrawn, terrain.step(), store);
+            drawn.apply(redrawn, terrain.step(), painter);
             if drawn.meshes.is_empty() && drawn.pages.is_empty() {
                 self.drawn.remove(&tile);
             }
@@ -105,9 +96,9 @@ impl TileMeshes {
 }
 
 impl DrawnTile {
-    fn apply(&mut self, redrawn: Redrawn, step: f64, store: &mut impl MeshStore) {
+    fn apply(&mut self, redrawn: Redrawn, step: f64, painter: &mut Painter) {
         if redrawn.is_regrouped {
-            self.meshes.drain(..).for_each(|(_, entity)| store.remove(entity));
+            self.meshes.drain(..).for_each(|(_, entity)| painter.remove(entity));
         }
         for (sheet, page) in redrawn.pages {
             self.pages.retain(|known| *known != sheet);
@@ -115,16 +106,16 @@ impl DrawnTile {
                 self.pages.push(sheet);
             } else {
                 let gone = self.meshes.extract_if(.., |((known, _), _)| *known == sheet);
-                gone.for_each(|(_, entity)| store.remove(entity));
+                gone.for_each(|(_, entity)| painter.remove(entity));
             }
-            store.set_page(sheet, page, step);
+            painter.set_page(sheet, page, step);
         }
         for (slot, mesh) in redrawn.meshes {
             let at = self.meshes.iter().position(|(known, _)| *known == slot);
             let old = at.map(|at| self.meshes.swap_remove(at).1);
             match mesh {
-                Some(mesh) => self.meshes.push((slot, store.show(old, slot.0, mesh))),
-                None => old.into_iter().for_each(|old| store.remove(old)),
+                Some(mesh) => self.meshes.push((slot, painter.show(old, slot.0, mesh))),
+                None => old.into_iter().for_each(|old| painter.remove(old)),
             }
         }
     }

@@ -12,7 +12,7 @@ use crate::edit::TerrainEdited;
 ///
 /// Its entities may have been despawned since.
 #[derive(Message, Clone, Debug, PartialEq, Deref)]
-pub struct EditConfirmed(pub TerrainEdited);
+pub struct EditConfirmed(TerrainEdited);
 
 /// Oldest first, each with its tick.
 #[derive(Resource, Default)]

@@ -37,8 +37,8 @@ impl Plugin for TerrainGgrsPlugin {
             .init_resource::<states::Discarded>()
             .init_resource::<states::States>()
             .insert_resource(Despawner(despawn))
-            .add_observer(|add: On<Add, Terrain>, mut commands: Commands| {
-                commands.entity(add.entity).queue_silenced(enlist);
+            .add_observer(|insert: On<Insert, Terrain>, mut commands: Commands| {
+                commands.entity(insert.entity).queue_silenced(enlist);
             })
             .add_observer(|add: On<Add, Attachment>, mut commands: Commands| {
                 commands.entity(add.entity).try_insert_if_new(Rollback);

@@ -111,6 +111,21 @@ fn extract_and_paste_work_in_world_space() {
 }
 
 #[test]
+fn extract_leaves_out_skipped_materials_however_hard_or_wearing() {
+    let mut app = server_app();
+    let mut source = splitting(block(0.0, 0.0, 100.0, 100.0));
+    source.edit(&Edit::paint(rectangle(40.0, 0.0, 50.0, 100.0), STEEL)).unwrap();
+    source.set_hardness(STEEL, Hardness::Indestructible).unwrap();
+    source.set_wear(STEEL, MaterialId::GROUND).unwrap();
+    app.spawn(source);
+    let cut_out =
+        |all: TerrainQuery| all.skipping([STEEL]).extract(&rectangle(0.0, 0.0, 80.0, 10.0));
+    let strip =
+        bevy::ecs::system::RunSystemOnce::run_system_once(app.world_mut(), cut_out).unwrap();
+    assert_eq!(strip.unwrap().areas().collect::<Vec<_>>(), [(MaterialId::GROUND, 700.0)]);
+}
+
+#[test]
 fn repair_restores_a_terrain_that_was_blown_away_altogether() {
     let mut app = server_app();
     let untouched = block(0.0, 0.0, 100.0, 10.0);

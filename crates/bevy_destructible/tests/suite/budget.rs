@@ -97,3 +97,16 @@ fn all_is_drawn_at_once_after_a_new_look_or_when_the_budget_is_removed() {
     app.update();
     assert_eq!(fill_area(&mut app, other), 2048.0 * 1024.0);
 }
+
+#[test]
+fn large_pieces_and_props_do_not_set_progress_back() {
+    let mut app = slow_app();
+    app.spawn(crate::fixture::splitting(crate::fixture::block(-900.0, 0.0, 900.0, 50.0)));
+    app.run_until(|app| progress(app) == 1.0);
+    app.add_observer(|_: On<Add, TerrainPiece>, budget: Res<BuildBudget>| {
+        assert_eq!(budget.progress(), 1.0);
+    });
+    app.explode(Explosion::new(Vec2::new(100.0, 25.0), 40.0));
+    app.spawn((Prop::default(), crate::fixture::block(-900.0, 90.0, 900.0, 99.0)));
+    assert_eq!(app.all::<With<TerrainPiece>>().len(), 2);
+}

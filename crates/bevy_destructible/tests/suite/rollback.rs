@@ -107,7 +107,7 @@ impl Outcome {
     fn follow(&mut self, app: &mut App) -> bool {
         app.update();
         let edits = app.take::<EditConfirmed>().into_iter();
-        self.confirmed.extend(edits.map(|EditConfirmed(it)| (it.edit, it.pieces.len())));
+        self.confirmed.extend(edits.map(|it| (it.edit.clone(), it.pieces.len())));
         let world = app.world_mut();
         let is_done =
             world.resource::<ConfirmedFrameCount>().0 > world.resource::<LastTick>().0 + 9;
@@ -258,4 +258,18 @@ fn level_and_sprite_that_fill_a_tick_after_they_are_spawned_fill_again_after_a_r
         outcome
     });
     assert!(plain == rolled);
+}
+
+#[test]
+fn terrain_that_replaces_another_can_undo_as_many_edits() {
+    let mut app = game(headless(), sync_test(2), 0);
+    let ground = app.spawn(Terrain::new());
+    app.world_mut().entity_mut(ground).insert(Terrain::new());
+    let mut terrain = app.terrain_mut(ground);
+    let start = terrain.checkpoint();
+    for at in 0..2000 {
+        let speck = Brush::circle([f64::from(at) * 4.0, 0.0], 1.0);
+        terrain.edit(&Edit::add(speck, MaterialId::GROUND)).unwrap();
+    }
+    assert_eq!(terrain.roll_back(start), Ok(()));
 }

@@ -143,3 +143,31 @@ fn brush_of_a_path_has_the_area_under_its_curves() {
         assert!((area / f64::from(size * size) / (4.0 / 3.0 + 0.6) - 1.0).abs() < 2e-3, "{area}");
     }
 }
+
+#[test]
+fn terrain_stops_waiting_for_a_sprite_that_the_game_has_given_up() {
+    let ways: [fn(&mut EntityWorldMut); 3] =
+        [|_| {}, |prop| _ = prop.remove::<Sprite>(), |prop| _ = prop.remove::<Prop>()];
+    for give_up in ways {
+        let mut app = drawing_app();
+        let image = app.world().resource::<Assets<Image>>().reserve_handle();
+        let prop = app.spawn((Prop::default(), Sprite::from_image(image)));
+        app.update();
+        let ball = Terrain::from_brush(Brush::circle(Vec2::ZERO, 30.0)).unwrap();
+        give_up(app.world_mut().entity_mut(prop).insert(ball));
+        app.explode(Explosion::new(Vec2::ZERO, 9.0));
+        assert_eq!(app.terrain(prop).material_at(Vec2::ZERO), MaterialId::AIR);
+    }
+}
+
+#[test]
+fn observer_may_despawn_a_prop_as_it_loses_its_sprite() {
+    let mut app = drawing_app();
+    app.add_observer(|lost: On<Remove, Sprite>, mut commands: Commands| {
+        commands.entity(lost.entity).try_despawn();
+    });
+    let image = app.world_mut().resource_mut::<Assets<Image>>().add(picture());
+    app.spawn((Prop::default(), Sprite::from_image(image)));
+    app.update();
+    assert_eq!(app.all::<With<Prop>>(), []);
+}

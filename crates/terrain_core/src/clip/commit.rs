@@ -96,11 +96,7 @@ impl Buffers {
         for (holder, wall) in both {
             let mut cell = index.cell_mut(holder);
             edges.clear();
-            edges.extend(
-                cell.edges()
-                    .iter()
-                    .filter(|edge| Wall::under(edge.segment.a, edge.segment.b) != Some(wall)),
-            );
+            edges.extend(cell.edges().iter().filter(|edge| edge.wall() != Some(wall)));
             edges.extend(new.iter().map(|seam| seam.global(key).local(holder)));
             cell.set_edges(edges);
         }

@@ -1,11 +1,11 @@
-//! The pieces of edges and strokes that a cell is clipped in.
+//! The parts of edges and strokes that a cell is clipped in.
 
 use crate::grid::{CellEdge, CellSegment, Sides, Spot, Wall};
 use crate::values::MaterialId;
 
 pub(super) const NO_SOURCE: u32 = u32::MAX;
 
-/// A piece of an edge or of a stroke, or several in the same place, with `a < b`.
+/// A part of an edge or of a stroke, or several in the same place, with `a < b`.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Fragment {
     pub segment: CellSegment,
@@ -15,9 +15,9 @@ pub(super) struct Fragment {
     pub turn: i32,
     /// The winding number on the right, once it is labelled.
     pub winding: i32,
-    /// The position in the list of [`Source`]s of the one edge that this is a piece of.
+    /// The position in the list of [`Source`]s of the one edge that this is a part of.
     pub source: u32,
-    /// Whether it is a piece of one stroke and nothing else.
+    /// Whether it is a part of one stroke and nothing else.
     pub is_stroke: bool,
     /// Cleared when it is merged into another, or does not survive.
     pub alive: bool,

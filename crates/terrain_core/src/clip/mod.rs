@@ -20,7 +20,7 @@ mod tidy;
 
 use std::ops::Range;
 
-use crate::grid::{CellKey, CellSegment, GridBox, SpotBox, Wall};
+use crate::grid::{CellKey, CellSegment, SpotBox, Wall};
 use crate::index::{Cell, Diff, Index};
 use crate::limits::Cost;
 use crate::values::{Error, MaterialId};
@@ -163,9 +163,7 @@ impl Clipper {
         let corner = rule.apply(border.material, border.winding);
         if corner != cell.corner || !removed.is_empty() || !added.is_empty() {
             self.plan.push(Planned { key, corner, removed, added, absent: cell.edges.is_empty() });
-            for wall in
-                cell.seams().iter().filter_map(|seam| Wall::under(seam.segment.a, seam.segment.b))
-            {
+            for wall in cell.seams().iter().filter_map(|seam| seam.wall()) {
                 border.walls |= 1 << wall as u8;
             }
         }
@@ -201,11 +199,10 @@ impl Clipper {
             splices.convert_all(0..cell.inner().len() as u32, cell.inner(), rule);
             return Ok(());
         }
-        let GridBox { min, max } = strokes.extent;
         // A brush that acts outside itself may be empty, and so have no extent.
         let span = match rule.outside {
             true => SpotBox::CELL,
-            false => SpotBox { min: cell.key.local(min), max: cell.key.local(max) },
+            false => SpotBox::clamped(strokes.extent, cell.key),
         };
         let halo = strokes.halo.within(cell.key);
         if let Some(inside) = halo.round.filter(|_| !rule.outside) {

@@ -194,6 +194,6 @@ fn ring_edges(ring: &[GridPoint]) -> impl Iterator<Item = (GridPoint, GridPoint)
     ring.windows(2).map(|pair| (pair[0], pair[1])).chain(closing)
 }
 
-fn splits((a, b): (GridPoint, GridPoint)) -> u64 {
+pub(super) fn splits((a, b): (GridPoint, GridPoint)) -> u64 {
     u64::from(a.cell().col.abs_diff(b.cell().col) + a.cell().row.abs_diff(b.cell().row))
 }

@@ -1,7 +1,5 @@
 //! Links edges end to start into open runs and loops.
 
-use crate::values::{Edge, Point};
-
 /// Splits `edges`, which are sorted by their start, into chains. An edge follows
 /// another if its `start` is the other's `end`. Open chains come first.
 pub(crate) fn chains<T: Copy, K: Ord>(
@@ -31,16 +29,4 @@ pub(crate) fn chains<T: Copy, K: Ord>(
         chains.extend((!chain.is_empty()).then_some(chain));
     }
     chains
-}
-
-impl Edge {
-    /// Links edges end to start, whatever their materials, as for drawing lines or making chain
-    /// colliders. Each is in one chain, and a loop ends where it starts. The result does not depend
-    /// on their order.
-    pub fn chains(mut edges: Vec<Self>) -> Vec<Vec<Self>> {
-        // Any total order serves. Adding zero turns -0.0 into 0.0.
-        let key = |point: Point| [point.x, point.y].map(|value| (value + 0.0).to_bits());
-        edges.sort_unstable_by_key(|edge| (key(edge.a), key(edge.b)));
-        chains(&edges, |edge| key(edge.a), |edge| key(edge.b))
-    }
 }

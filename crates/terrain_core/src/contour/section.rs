@@ -1,6 +1,6 @@
 //! The edges within a window of cells, closed along the window's frame.
 
-use crate::grid::{CELL, CellBox, CellKey, GridEdge, Sides, Wall};
+use crate::grid::{CELL, CellBox, GridEdge, Sides, Wall};
 use crate::index::{Cell, Index, Mark, stretches};
 use crate::values::MaterialId;
 
@@ -23,9 +23,9 @@ impl Section {
     }
 
     pub fn of(index: &Index, window: CellBox) -> Self {
-        let mut outline = Self::default();
-        outline.read(index, window);
-        outline
+        let mut section = Self::default();
+        section.read(index, window);
+        section
     }
 
     pub fn read(&mut self, index: &Index, window: CellBox) {
@@ -42,13 +42,7 @@ impl Section {
                 }
             }
         }
-        let CellBox { min, max } = window;
-        let (lower_right, upper_left) =
-            (CellKey { row: min.row, col: max.col }, CellKey { row: max.row, col: min.col });
-        self.read_side(index, Wall::Left, CellBox { min, max: upper_left });
-        self.read_side(index, Wall::Bottom, CellBox { min, max: lower_right });
-        self.read_side(index, Wall::Right, CellBox { min: lower_right, max });
-        self.read_side(index, Wall::Top, CellBox { min: upper_left, max });
+        Wall::ALL.into_iter().for_each(|wall| self.read_side(index, wall, window.side(wall)));
     }
 
     fn read_side(&mut self, index: &Index, wall: Wall, cells: CellBox) {
@@ -130,7 +124,7 @@ impl Section {
 mod tests {
     use super::super::Rings;
     use super::*;
-    use crate::grid::GridPoint;
+    use crate::grid::{CellKey, GridPoint};
 
     #[test]
     fn pieces_that_touch_at_a_cells_corner_on_the_frame_stay_apart() {

@@ -179,7 +179,16 @@ impl Brush {
             }
             Ok(())
         };
-        if let Shape::Capsule { a, b, radius } = self.shape {
+        // Round shapes are measured as they truly are, since a finer grid traces them further out.
+        let round = match self.shape {
+            Shape::Capsule { a, b, radius } => Some((a, b, radius)),
+            Shape::Shatter(ref shatter) => {
+                shatter.sites()?;
+                shatter.circle.map(|(center, radius)| (center, center, radius))
+            }
+            _ => None,
+        };
+        if let Some((a, b, radius)) = round {
             self.quarter_sides(radius, Grid::default())?;
             include(&[a, b])?;
             let Affine { x_axis, y_axis, .. } = self.transform.unwrap_or_default();
@@ -219,9 +228,7 @@ impl Brush {
         match self.shape {
             Shape::Rings { ref rings, .. } => rings.iter().try_for_each(|ring| visit(ring)),
             Shape::Stamp(ref rings) => rings.iter().try_for_each(|ring| {
-                if !ring.material.is_solid() {
-                    return Err(Error::Air { what: "the material of a pasted ring" });
-                }
+                ring.check()?;
                 buffer.clear();
                 buffer.extend(ring.points.iter().map(|point| point.0));
                 visit(buffer)

@@ -145,7 +145,7 @@ impl Edit {
         Self::new(brush, Action::Loosen)
     }
 
-    /// The same edit with another brush.
+    /// The same edit with another brush. For the Bevy plugin, and not a supported API.
     #[doc(hidden)]
     #[must_use]
     pub fn with_brush(self, brush: Brush) -> Self {
@@ -190,11 +190,9 @@ impl Edit {
         self
     }
 
-    /// Checks all that does not depend on the terrain.
-    ///
-    /// # Errors
-    /// If a number is not finite, a size or the power is negative, or air is given as the material.
-    pub fn validate(&self) -> Result<(), Error> {
+    /// Checks all that does not depend on the terrain. For the Bevy plugin, and not a supported API.
+    #[doc(hidden)]
+    pub fn check(&self) -> Result<(), Error> {
         self.check_action()?;
         self.brush.bounds().map(drop)
     }
@@ -216,7 +214,8 @@ impl Edit {
         matches!(hardness, Hardness::Breakable(needed) if self.power.is_none_or(|power| power >= needed))
     }
 
-    /// Whether it shatters all of a terrain, and not only a [circle](Shatter::within).
+    /// Whether it shatters all of a terrain, and not only a [circle](Shatter::within). For the Bevy
+    /// plugin, and not a supported API.
     #[doc(hidden)]
     pub fn shatters_whole(&self) -> bool {
         self.action == Action::Shatter && self.brush.shatter().is_some_and(|it| it.circle.is_none())

@@ -7,8 +7,8 @@ use crate::values::{Bounds, Error, MaterialId, non_negative};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum LoosePieces {
-    /// It stays where it is, as in Worms. Nothing is looked for, so this costs nothing. Only the parts
-    /// of a slice or a shatter cannot stay, and are treated as under `Split`.
+    /// It stays where it is, as in Worms. Nothing is looked for, so this costs nothing. Only what is
+    /// sliced off, shattered or loosened cannot stay, and is treated as under `Split`.
     #[default]
     Float,
     /// It stays where it is, and a copy is in [`Change::pieces`](crate::Change::pieces).
@@ -44,7 +44,7 @@ pub enum PieceAnchor {
 ///
 /// Islands that were floating already therefore stay until they are split, and so do new ones. A part
 /// that joins several pieces is cut off if any of them says so. A piece that is cut off keeps these
-/// rules without the anchors.
+/// rules without the anchors, and with `Split` in place of `Float` or `SplitAll`.
 ///
 /// ```
 /// use terrain_core::{Brush, Edit, LoosePieces, PieceRules, Terrain};
@@ -65,7 +65,8 @@ pub struct PieceRules {
     pub anchors: Vec<PieceAnchor>,
     /// A piece that an edit gives a new surface, and whose area is then less than this, is a crumb:
     /// it is removed under every policy, whatever holds it and however hard it is. A change of
-    /// material is not a new surface, so painting makes no crumbs.
+    /// material is not a new surface, so painting makes no crumbs. Nor does a slice or a shatter under
+    /// `Report`, which cuts nothing.
     pub min_area: f64,
 }
 

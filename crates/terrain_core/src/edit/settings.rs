@@ -1,4 +1,5 @@
-//! The part of a terrain that is not its shape.
+//! The part of a terrain that is not its shape. Its bytes are written here and not with the snapshot's,
+//! because the checksum covers them.
 
 use super::piece_rules::{LoosePieces, PieceAnchor, PieceRules};
 use crate::grid::mix;

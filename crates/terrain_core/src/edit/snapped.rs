@@ -154,8 +154,7 @@ fn corners(passages: &[Passage], fill: FillRule) -> Vec<Corner> {
         let mut winding = 0;
         for column in row.chunk_by(|a, b| a.column == b.column) {
             winding += column.iter().map(|passage| passage.winding).sum::<i32>();
-            let is_inside = if fill == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 };
-            if is_inside != (above.len() % 2 == 1) {
+            if fill.contains(winding) != (above.len() % 2 == 1) {
                 above.push((column[0].column, 0));
             }
         }

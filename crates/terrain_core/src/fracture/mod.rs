@@ -1,4 +1,4 @@
-//! Slicing and shattering: cuts that have no width.
+//! Slicing, shattering and loosening: cuts that have no width.
 //!
 //! A terrain cannot hold such a cut, so it lasts only where it frees a part. The cuts are laid over a
 //! window, whose solid falls into *shards* that share the vertices of their borders. The piece rules
@@ -30,7 +30,7 @@ pub(crate) struct Subject<'a> {
     pub bounds: Option<Bounds>,
 }
 
-/// What a slice or a shatter does.
+/// What one of those edits does.
 #[derive(Default)]
 pub(crate) struct Fracture {
     /// Takes the loose parts and the crumbs out.

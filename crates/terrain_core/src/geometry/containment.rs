@@ -88,8 +88,7 @@ pub(crate) fn locate(point: Point, edges: &[Segment], rule: FillRule) -> Locatio
             winding += i64::from(rise);
         }
     }
-    let filled = if rule == FillRule::EvenOdd { winding % 2 != 0 } else { winding != 0 };
-    if filled { Location::Inside } else { Location::Outside }
+    if rule.contains(winding) { Location::Inside } else { Location::Outside }
 }
 
 /// Whether the ends of `other` lie strictly on opposite sides of the line through `edge`.

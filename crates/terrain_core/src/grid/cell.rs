@@ -86,6 +86,17 @@ impl CellBox {
         (min.row <= max.row && min.col <= max.col).then_some(Self { min, max })
     }
 
+    /// Its row or column along one side.
+    pub fn side(self, wall: Wall) -> Self {
+        let Self { min, max } = self;
+        match wall {
+            Wall::Left => Self { min, max: CellKey { col: min.col, ..max } },
+            Wall::Bottom => Self { min, max: CellKey { row: min.row, ..max } },
+            Wall::Right => Self { min: CellKey { col: max.col, ..min }, max },
+            Wall::Top => Self { min: CellKey { row: max.row, ..min }, max },
+        }
+    }
+
     pub fn keys(self) -> impl Iterator<Item = CellKey> {
         (self.min.row..=self.max.row)
             .flat_map(move |row| (self.min.col..=self.max.col).map(move |col| CellKey { row, col }))

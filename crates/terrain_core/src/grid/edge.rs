@@ -1,6 +1,6 @@
 //! Edges on the grid, and as a cell stores them.
 
-use super::cell::CellKey;
+use super::cell::{CellKey, Wall};
 use super::segment::CellSegment;
 use super::{Grid, GridBox, GridPoint};
 use crate::values::{Edge, MaterialId, Surface};
@@ -56,6 +56,11 @@ impl CellEdge {
         Self { segment: CellSegment { a: a.min(b), b: a.max(b) }, sides }
     }
 
+    /// The wall that it lies on.
+    pub fn wall(self) -> Option<Wall> {
+        Wall::under(self.segment.a, self.segment.b)
+    }
+
     pub fn global(self, cell: CellKey) -> GridEdge {
         GridEdge {
             a: cell.global(self.segment.a),
@@ -78,7 +83,7 @@ impl GridEdge {
         GridBox::around(self.a, self.b)
     }
 
-    /// The same for an edge with `a < b`.
+    /// [`Self::extent`], for an edge with `a < b`.
     pub fn ascending_extent(self) -> GridBox {
         let Self { a, b, .. } = self;
         GridBox { min: GridPoint { y: a.y.min(b.y), ..a }, max: GridPoint { y: a.y.max(b.y), ..b } }

@@ -1,7 +1,7 @@
 //! Exact arithmetic on segments within one cell.
 
-use super::cell::Spot;
-use super::{CELL, GridPoint};
+use super::cell::{CellKey, Spot};
+use super::{CELL, GridBox, GridPoint};
 
 /// A straight line between two different spots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -138,6 +138,11 @@ pub(crate) struct SpotBox {
 impl SpotBox {
     /// Overlaps nothing, and leaves any span as it is in a union.
     pub const EMPTY: Self = Self { min: Spot::new(CELL + 1, CELL + 1), max: Spot::new(0, 0) };
+
+    /// The part of `extent` that is in `cell`, or on its nearest walls.
+    pub fn clamped(extent: GridBox, cell: CellKey) -> Self {
+        Self { min: cell.local(extent.min), max: cell.local(extent.max) }
+    }
 
     pub const CELL: Self = Self { min: Spot::new(0, 0), max: Spot::new(CELL, CELL) };
     /// Each coordinate has a spare top bit, which survives a subtraction if there is no borrow.

@@ -8,7 +8,7 @@ use crate::values::MaterialId;
 pub(super) fn placed(edge: GridEdge) -> impl Iterator<Item = (CellKey, Option<Wall>, CellEdge)> {
     let key = CellKey::owning(edge.a, edge.b);
     let local = edge.local(key);
-    let wall = Wall::under(local.segment.a, local.segment.b);
+    let wall = local.wall();
     let copy =
         wall.map(|wall| (key.across(wall), Some(wall.opposite()), edge.local(key.across(wall))));
     [(key, wall, local)].into_iter().chain(copy)

@@ -2,7 +2,7 @@
 
 use super::Index;
 use super::build::{placed, shifts_along_bottom};
-use crate::grid::{CellEdge, CellKey, GridEdge, Wall};
+use crate::grid::{CellEdge, CellKey, GridEdge};
 use crate::values::MaterialId;
 
 /// The edges that an edit removed and added, each with `a < b`.
@@ -60,7 +60,7 @@ impl Index {
                 cell.edges().iter().filter(|&&edge| gone.binary_search(&(key, edge)).is_err()),
             );
             edges.extend(new.iter().map(|&(_, edge)| edge));
-            edges.sort_by_key(|edge| Wall::under(edge.segment.a, edge.segment.b).is_some());
+            edges.sort_by_key(|edge| edge.wall().is_some());
             cell.set_corner(corner);
             cell.set_edges(&edges);
         }

@@ -64,17 +64,11 @@ impl<'a> Cell<'a> {
     }
 
     pub fn seams_on(self, wall: Wall) -> impl Iterator<Item = CellEdge> + 'a {
-        self.seams()
-            .iter()
-            .copied()
-            .filter(move |edge| Wall::under(edge.segment.a, edge.segment.b) == Some(wall))
+        self.seams().iter().copied().filter(move |edge| edge.wall() == Some(wall))
     }
 
     pub fn owned_seams(self) -> impl Iterator<Item = CellEdge> + 'a {
-        self.seams()
-            .iter()
-            .copied()
-            .filter(|edge| Wall::under(edge.segment.a, edge.segment.b).is_some_and(Wall::is_owned))
+        self.seams().iter().copied().filter(|edge| edge.wall().is_some_and(Wall::is_owned))
     }
 
     /// The edges that belong to this cell and to no other.
@@ -315,9 +309,7 @@ impl CellMut<'_> {
     /// Replaces all edges. The seams must come last.
     pub fn set_edges(&mut self, edges: &[CellEdge]) {
         self.resize(edges.len()).copy_from_slice(edges);
-        self.slot.inner = edges
-            .partition_point(|edge| Wall::under(edge.segment.a, edge.segment.b).is_none())
-            as u32;
+        self.slot.inner = edges.partition_point(|edge| edge.wall().is_none()) as u32;
     }
 
     /// Removes the inner edges at the ascending positions `removed`, and adds the inner edges `added`.

@@ -4,6 +4,7 @@
 
 mod background;
 mod error;
+mod from_grid;
 mod generator;
 mod image;
 mod outlines;
@@ -16,7 +17,6 @@ mod settings;
 mod smooth;
 #[cfg(feature = "svg")]
 mod svg;
-mod tile_map;
 
 pub use error::{LevelError, LevelWarning};
 pub use generator::Generator;
@@ -26,7 +26,7 @@ pub use settings::{LevelSettings, MaterialColor, Solid};
 use crate::terrain::Terrain;
 use crate::values::{Bounds, MaterialId};
 
-/// A terrain made from an image or a drawing, and what else the file said.
+/// A terrain made from an image, a grid or a drawing, and what else the file said.
 ///
 /// ```
 /// use terrain_core::{Level, LevelSettings, Pixels};
@@ -43,7 +43,7 @@ pub struct Level {
     pub terrain: Terrain,
     /// Where the whole image or page lies, in the terrain's units.
     pub bounds: Bounds,
-    /// The sRGB fill colour of each material of a drawing. Empty for an image.
+    /// The sRGB fill colour of each material of a drawing. Empty for other levels.
     pub colors: Vec<(MaterialId, [u8; 3])>,
     /// What the level's author should be told.
     pub warnings: Vec<LevelWarning>,

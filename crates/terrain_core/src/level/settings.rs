@@ -31,7 +31,7 @@ pub struct LevelSettings {
     pub material_property: Option<String>,
 }
 
-/// Which colours are solid. Under every rule but the first, so is nothing less than half opaque.
+/// Which colours are solid. Every rule but `Alpha` also needs an alpha of at least one half.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
@@ -49,8 +49,8 @@ pub enum Solid {
     Brighter(f32),
     /// Those with less than this brightness, from 0 to 1.
     Darker(f32),
-    /// All but the background's colour: that of at least half of the top row, or else the commonest
-    /// in the picture.
+    /// All but the background's colour: that of at least half of the top row, inside any thin margin,
+    /// or else the commonest in the picture.
     Background {
         /// How far each channel may be from it. A JPEG file needs about 40.
         tolerance: u8,

@@ -1,5 +1,6 @@
-//! The bytes that keep a client's terrains equal to a server's. This is for `bevy_destructible`, and is
-//! no part of the stable API. `docs/multiplayer.md` describes the format.
+//! The bytes that keep a client's terrains equal to a server's. This is for `bevy_destructible`, and
+//! only [`NetError`], which that exports, is part of the stable API. The manual's page on multiplayer
+//! describes the format.
 //!
 //! Nothing that is read is trusted. Shapes arrive only as snapshots, which are validated, and as edits,
 //! so no message can break a terrain's invariant.

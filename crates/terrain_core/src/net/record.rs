@@ -71,7 +71,7 @@ pub struct Stain {
     /// sRGB and alpha.
     pub color: [f32; 4],
     /// Whether it fades outwards.
-    pub is_soft: bool,
+    pub soft: bool,
     /// The columns of the map from the terrain to the world.
     pub placement: [f64; 6],
     /// The spacing of the stains' texels, in grid steps.

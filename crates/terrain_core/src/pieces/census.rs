@@ -247,7 +247,7 @@ impl Census {
     }
 
     fn gather_in(&mut self, cell: Cell, extent: GridBox) {
-        let span = SpotBox { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
+        let span = SpotBox::clamped(extent, cell.key);
         for edges in cell.inner().chunks(64) {
             let near = Quad::bits(edges, |quad| quad.overlapping(span));
             ones(near).for_each(|at| self.gather_unchanged(edges[at].global(cell.key)));

@@ -51,7 +51,7 @@ fn part_within(scope: &Scope, [a, b]: [GridPoint; 2], area: i64) -> Option<Part>
     own.sort_unstable();
     let (mut buried, mut pairs) = (Vec::new(), 0);
     for cell in scope.index.cells_in(extent.cells()) {
-        let span = SpotBox { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
+        let span = SpotBox::clamped(extent, cell.key);
         let edges = cell.inner().iter().copied().chain(cell.owned_seams());
         for edge in
             edges.filter(|edge| span.contains(edge.segment.a) & span.contains(edge.segment.b))

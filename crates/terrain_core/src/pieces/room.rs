@@ -42,7 +42,7 @@ pub(super) fn has_room(scope: &Scope, edge: GridEdge, area: f64) -> bool {
                 .any(|&(from, to)| from.orient(to, a) <= 0 && from.orient(to, b) <= 0)
     };
     scope.index.cells_in(extent.cells()).all(|cell| {
-        let span = SpotBox { min: cell.key.local(extent.min), max: cell.key.local(extent.max) };
+        let span = SpotBox::clamped(extent, cell.key);
         let is_near =
             |other: &&CellEdge| span.overlaps_box_of(other.segment) && other.sides.is_exposed();
         cell.edges.len() <= CROWDED

@@ -21,7 +21,7 @@ pub(super) struct Member<'a> {
 
 impl<'a> Member<'a> {
     pub(super) fn new(index: usize, terrain: &'a Terrain, placement: Affine) -> Option<Self> {
-        let determinant = placement.x_axis.cross(placement.y_axis);
+        let determinant = placement.determinant();
         let [u, v] =
             [placement.y_axis.perp() / -determinant, placement.x_axis.perp() / determinant];
         let stretch = ((u - v.perp()).length() + (u + v.perp()).length()) * 0.5;

@@ -19,12 +19,13 @@ pub struct Change {
     pub removed_shapes: Vec<(MaterialId, Polygon)>,
     /// The pieces that the edit cut off, in the coordinates of the terrain that they came from.
     /// They are in the order of their leftmost points, by x and then y.
-    /// Under [`LoosePieces::Float`](crate::LoosePieces::Float), only slices and shatters have any.
+    /// Under [`LoosePieces::Float`](crate::LoosePieces::Float), only slicing, shattering and
+    /// loosening give any.
     pub pieces: Vec<Terrain>,
     /// The pieces removed for being under [`PieceRules::min_area`](crate::PieceRules::min_area).
     pub crumbs: Vec<Terrain>,
     /// How many more connected pieces the brush left than it found, before any were taken out.
-    /// Under [`LoosePieces::Float`](crate::LoosePieces::Float) it is 0, but for slices and shatters.
+    /// Under [`LoosePieces::Float`](crate::LoosePieces::Float) it is 0, but for those three.
     pub piece_delta: i32,
     pub(crate) areas: SmallVec<[(MaterialId, f64); 4]>,
 }

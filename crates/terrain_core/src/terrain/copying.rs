@@ -11,7 +11,7 @@ impl Terrain {
     /// A copy of the solid inside `brush`, in the same coordinates, however hard it is. It costs as
     /// much as the terrain within the brush's box.
     ///
-    /// The copy has this terrain's step, hardness and wear, and its piece rules without the anchors.
+    /// The copy has this terrain's step, hardness and wear, and the piece rules of a piece of it.
     /// Where the brush cuts it, its surface is [`Surface::Cut`].
     ///
     /// ```

@@ -37,8 +37,8 @@ impl Terrain {
     ///
     /// # Errors
     /// If a number is not finite, a size or the power is negative, a point is out of range, air is
-    /// given as the material, or the edit is past the [`limits`](crate::limits). The terrain is
-    /// then unchanged.
+    /// given as the material, a shatter has no sites, or the edit is past the [`limits`](crate::limits).
+    /// The terrain is then unchanged.
     pub fn edit(&mut self, edit: &Edit) -> Result<Change, Error> {
         self.edit_within(edit, Limits::default())
     }

@@ -122,7 +122,7 @@ impl Terrain {
         Ok(terrain)
     }
 
-    pub(crate) fn assemble(grid: Grid, settings: Settings, index: Index) -> Self {
+    fn assemble(grid: Grid, settings: Settings, index: Index) -> Self {
         Self::assemble_hashed(grid, settings.fingerprint(grid.step), settings, index)
     }
 
@@ -238,7 +238,7 @@ impl Terrain {
         }
     }
 
-    pub(crate) fn swap_settings(&mut self, settings: Settings) -> Settings {
+    fn swap_settings(&mut self, settings: Settings) -> Settings {
         self.settings_hash = settings.fingerprint(self.grid.step);
         std::mem::replace(&mut self.settings, settings)
     }

@@ -1,4 +1,4 @@
-//! Carrying out the edits that are worked out as an overlay: pastes, slices and shatters.
+//! Carrying out the edits that are worked out as an overlay: pasting, slicing, shattering and loosening.
 
 use super::Terrain;
 use crate::clip::{self, Rule};

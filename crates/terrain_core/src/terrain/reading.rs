@@ -2,7 +2,7 @@
 
 use super::Terrain;
 use crate::contour::Section;
-use crate::grid::{CELL_SHIFT, CellBox, CellKey, GridBox, GridEdge, GridPoint, RANGE};
+use crate::grid::{CELL_SHIFT, CellBox, CellKey, GridBox, GridEdge, GridPoint, RANGE, Wall};
 use crate::values::{Bounds, Edge, MaterialId, Point, Polygon};
 
 impl Terrain {
@@ -42,14 +42,8 @@ impl Terrain {
     /// The smallest box around all solid, or `None` if there is none. It reads the edges near the
     /// box's sides; for culling use [`Self::rough_bounds`].
     pub fn bounds(&self) -> Option<Bounds> {
-        let CellBox { min, max } = self.index.reach()?;
-        let (lower_right, upper_left) =
-            (CellKey { row: min.row, ..max }, CellKey { row: max.row, ..min });
-        let sides = [(min, lower_right), (min, upper_left), (lower_right, max), (upper_left, max)];
-        let mut extent = GridBox::EMPTY;
-        for cell in
-            sides.into_iter().flat_map(|(min, max)| self.index.cells_in(CellBox { min, max }))
-        {
+        let (reach, mut extent) = (self.index.reach()?, GridBox::EMPTY);
+        for cell in Wall::ALL.into_iter().flat_map(|wall| self.index.cells_in(reach.side(wall))) {
             cell.edges.iter().for_each(|edge| extent.merge(edge.global(cell.key).extent()));
         }
         Some(self.grid.bounds(extent))

@@ -3,14 +3,14 @@
 use super::Origin;
 use super::Terrain;
 use crate::contour::chains;
-use crate::edit::{LoosePieces, PieceAnchor, PieceRules, Settings, write_number};
-use crate::grid::{CELL, CellKey, Grid, GridEdge, GridPoint, RANGE, Sides};
+use crate::edit::{LoosePieces, PieceAnchor, PieceRules, write_number};
+use crate::grid::{CELL, CellKey, GridEdge, GridPoint, RANGE, Sides};
 use crate::index::Index;
 use crate::values::{Bounds, Error, Hardness, MaterialId, Point, Surface};
 
 const MAGIC: &[u8; 4] = b"TRRN";
 const VERSION: u16 = 2;
-/// Each is stored as its position here.
+/// Each is stored as its position here, which is also its place in its enum.
 const SURFACES: [Surface; 4] = [Surface::Original, Surface::Cut, Surface::Added, Surface::Broken];
 const POLICIES: [LoosePieces; 5] = [
     LoosePieces::Float,
@@ -141,11 +141,8 @@ impl Reader<'_> {
 
     /// An empty terrain with the settings, which go through the same checks as a user's.
     fn settings(&mut self) -> Result<Terrain, Error> {
-        let mut terrain = Terrain::assemble(
-            Grid::new(self.float()?).map_err(|_| bad("its grid step is unusable"))?,
-            Settings::default(),
-            Index::default(),
-        );
+        let mut terrain =
+            Terrain::with_step(self.float()?).map_err(|_| bad("its grid step is unusable"))?;
         for _ in 0..u8::try_from(self.number()?).map_err(|_| bad("it has too many materials"))? {
             let (material, power) = (MaterialId(self.byte()?), f32::from_le_bytes(self.array()?));
             let hardness = if power == f32::INFINITY {

@@ -6,7 +6,7 @@
 
 use super::tiling::{TILE_SHIFT, Tile, Tiling};
 use crate::contour::{Section, chains};
-use crate::grid::{CellBox, CellKey, Grid, GridBox, GridEdge, GridPoint, Wall};
+use crate::grid::{CELL_SHIFT, CellBox, CellKey, Grid, GridBox, GridEdge, GridPoint, Wall};
 use crate::terrain::Terrain;
 use crate::values::{MaterialId, Surface};
 
@@ -14,6 +14,9 @@ use crate::values::{MaterialId, Surface};
 pub const SIDE: usize = 1 << TILE_SHIFT;
 /// The cells in a tile.
 pub const CELLS: usize = SIDE * SIDE;
+
+/// The side of a tile in grid steps, until tiles are doubled.
+pub const TILE_STEPS: u32 = 1 << (CELL_SHIFT + TILE_SHIFT);
 
 /// A start and an end, in grid steps.
 pub type Span = [[i32; 2]; 2];
@@ -151,12 +154,9 @@ fn single_tile(terrain: &Terrain) -> Option<(Tiling, Vec<Tile>)> {
 
 /// The vertices that the cells around `window` have on its frame, sorted.
 fn vertices_on_frame(terrain: &Terrain, window: CellBox) -> Vec<GridPoint> {
-    let (CellBox { min, max }, extent) = (window, window.extent());
-    let (lower_right, upper_left) =
-        (CellKey { row: min.row, ..max }, CellKey { row: max.row, ..min });
-    let sides = [(min, upper_left), (min, lower_right), (lower_right, max), (upper_left, max)];
-    let mut points = Vec::new();
-    for ((min, max), wall) in sides.into_iter().zip(Wall::ALL) {
+    let (extent, mut points) = (window.extent(), Vec::new());
+    for wall in Wall::ALL {
+        let CellBox { min, max } = window.side(wall);
         let beyond = CellBox { min: min.across(wall), max: max.across(wall) };
         for cell in terrain.index.cells_in(beyond) {
             let ends = cell.edges.iter().flat_map(|edge| [edge.segment.a, edge.segment.b]);

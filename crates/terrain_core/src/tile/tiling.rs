@@ -1,6 +1,6 @@
 //! How cells are grouped into tiles.
 
-use crate::grid::{CELL_SHIFT, CellBox, CellKey};
+use crate::grid::{CellBox, CellKey};
 use crate::index::Index;
 
 /// A tile is 4 by 4 cells.
@@ -19,11 +19,6 @@ pub struct Tile {
     pub x: i32,
     /// The row, counted upwards from the origin.
     pub y: i32,
-}
-
-impl Tile {
-    /// The side of a tile in grid steps, until the [tracker](crate::TileTracker) doubles it.
-    pub const STEPS: u32 = 1 << (CELL_SHIFT + TILE_SHIFT);
 }
 
 /// The size of tiles, and where they start.

@@ -13,7 +13,8 @@ pub enum FillRule {
 }
 
 impl FillRule {
-    pub(crate) fn contains(self, winding: i32) -> bool {
+    pub(crate) fn contains(self, winding: impl Into<i64>) -> bool {
+        let winding = winding.into();
         if self == Self::EvenOdd { winding & 1 != 0 } else { winding != 0 }
     }
 }

@@ -3,6 +3,17 @@
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
 /// A point or a vector. The y axis points up.
+///
+/// What takes a point also takes an array of `f32` or `f64`, a tuple of `f64` and, with the `glam`
+/// feature, a `Vec2` or a `DVec2`.
+///
+/// ```
+/// use terrain_core::Point;
+///
+/// let half: f32 = 0.5;
+/// assert_eq!(Point::from([half, 2.0]), Point::new(0.5, 2.0));
+/// assert_eq!(Point::from([0.1, 0.2]), Point::new(0.1, 0.2));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Point {
@@ -85,6 +96,13 @@ impl Neg for Point {
 impl From<[f64; 2]> for Point {
     fn from([x, y]: [f64; 2]) -> Self {
         Self::new(x, y)
+    }
+}
+
+/// Bare numbers, as in `[1.0, 2.0]`, are still taken as `f64`.
+impl From<[f32; 2]> for Point {
+    fn from(point: [f32; 2]) -> Self {
+        point.map(f64::from).into()
     }
 }
 

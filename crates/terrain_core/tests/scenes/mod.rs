@@ -220,3 +220,18 @@ pub fn star(points: u32, skip: u32, radius: f64) -> Vec<Point> {
         .map(|angle| Point::new(angle.cos(), angle.sin()) * radius)
         .collect()
 }
+
+/// What is nearer to `site` than to any other, within `frame`.
+pub fn region(sites: &[Point], site: Point, frame: Bounds) -> Vec<[f64; 2]> {
+    let mut ring = frame.corners().to_vec();
+    for &other in sites.iter().filter(|&&other| other != site) {
+        let beyond = |point: Point| (point - (site + other) * 0.5).dot(other - site);
+        let cut = ring.iter().zip(ring.iter().cycle().skip(1)).flat_map(|(&a, &b)| {
+            let (near, far) = (beyond(a), beyond(b));
+            let crossing = (near * far < 0.0).then(|| a + (b - a) * (near / (near - far)));
+            (near <= 0.0).then_some(a).into_iter().chain(crossing)
+        });
+        ring = cut.collect();
+    }
+    ring.into_iter().map(Into::into).collect()
+}

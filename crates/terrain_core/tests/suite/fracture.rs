@@ -7,20 +7,11 @@ use terrain_core::{
     MaterialId, PieceAnchor, PieceRules, Point, Shatter, Surface, Terrain,
 };
 
-use crate::oracle::{self, Rings, ground, rings_of, seeds, slab};
-use crate::scenes::{Dice, Lattice, MATERIALS, ROCK, STEP, battlefield};
-
-fn ruled(mut terrain: Terrain, rules: PieceRules) -> Terrain {
-    terrain.set_piece_rules(rules).unwrap();
-    terrain
-}
+use crate::oracle::{self, areas, ground, rings_of, seeds, slab, with_rules};
+use crate::scenes::{Dice, Lattice, MATERIALS, ROCK, STEP, battlefield, region};
 
 fn scattering(terrain: Terrain) -> Terrain {
-    ruled(terrain, PieceRules::new(LoosePieces::SplitAll))
-}
-
-fn areas(pieces: &[Terrain]) -> Vec<f64> {
-    pieces.iter().map(Terrain::area).collect()
+    with_rules(terrain, PieceRules::new(LoosePieces::SplitAll))
 }
 
 /// Makes the edit, and checks what holds for every fracture.
@@ -48,22 +39,6 @@ fn break_up(terrain: &mut Terrain, edit: &Edit) -> Change {
     change
 }
 
-/// The region nearest to one site, cut down by every other.
-fn region(sites: &[Point], site: Point, frame: Bounds) -> Rings {
-    let mut ring = frame.corners().to_vec();
-    for &other in sites.iter().filter(|&&other| other != site) {
-        let beyond = |point: Point| (point - (site + other) * 0.5).dot(other - site);
-        let sides = ring.iter().zip(ring.iter().cycle().skip(1));
-        let cut = sides.flat_map(|(&a, &b)| {
-            let (near, far) = (beyond(a), beyond(b));
-            let crossing = (near * far < 0.0).then(|| a + (b - a) * (near / (near - far)));
-            (near <= 0.0).then_some(a).into_iter().chain(crossing)
-        });
-        ring = cut.collect();
-    }
-    oracle::plain([ring.as_slice()])
-}
-
 #[test]
 fn shards_are_the_connected_parts_of_each_sites_region() {
     let map = battlefield(120);
@@ -84,7 +59,8 @@ fn shards_are_the_connected_parts_of_each_sites_region() {
         let mut theirs = Vec::new();
         for &site in &sites {
             let fill = i_overlay::core::fill_rule::FillRule::NonZero;
-            let parts = whole.overlay(&region(&sites, site, bounds), OverlayRule::Intersect, fill);
+            let parts =
+                whole.overlay(&vec![region(&sites, site, bounds)], OverlayRule::Intersect, fill);
             theirs.extend(parts.iter().map(oracle::area));
         }
         ours.retain(|part| part.0 > 1.0);
@@ -161,7 +137,7 @@ fn fates_in_a_window_are_those_of_the_whole_map() {
         let mut dice = Dice(seed);
         let mut rules = PieceRules::new(dice.pick(&[LoosePieces::Split, LoosePieces::SplitAll]));
         rules.anchors.extend((dice.below(2) == 0).then_some(PieceAnchor::Region(floor)));
-        let mut near = ruled(map.clone(), rules);
+        let mut near = with_rules(map.clone(), rules);
         let mut far = near.clone();
         let (a, offset) = (dice.point(bounds), dice.point(Bounds::default().grown(120.0)));
         let cut = vec![a, a + offset, a + offset.perp()];
@@ -272,7 +248,7 @@ fn rules_say_which_parts_stay() {
         (split().with_anchor(anchor(1.0)).with_anchor(anchor(20.0)), 30.0, vec![68.0, 2.0], vec![]),
         (PieceRules::new(LoosePieces::Report), 100.0, vec![10.0, 20.0, 2.0], vec![]),
     ] {
-        let mut bar = ruled(ground(0.0, 0.0, 100.0, 1.0), rules);
+        let mut bar = with_rules(ground(0.0, 0.0, 100.0, 1.0), rules);
         let change = bar.edit(&Edit::shatter(Shatter::at(posts))).unwrap();
         assert_eq!(
             (bar.area(), areas(&change.pieces), areas(&change.crumbs)),
@@ -393,11 +369,28 @@ fn loosening_takes_whole_pieces_that_have_no_anchor() {
         map.edit(&Edit::add(brush, ROCK)).unwrap();
     }
     let far_end = PieceAnchor::Region(Bounds::new([2999.0, 0.0], [3000.0, 1.0]));
-    let mut map = ruled(map, PieceRules::default().with_anchor(far_end));
+    let mut map = with_rules(map, PieceRules::default().with_anchor(far_end));
     let mut expected = map.clone();
     expected.edit(&Edit::carve(slab(-1.0, 15.0, 3001.0, 40.0))).unwrap();
     let change = break_up(&mut map, &Edit::loosen(Brush::circle([3.0, 20.0], 15.0)));
     assert_eq!((areas(&change.pieces), change.piece_delta), (vec![15_000.0, 9.0], 0));
     assert_eq!((&map, change.pieces[1].vertex_count()), (&expected, 4));
     assert_eq!(change.pieces[0].piece_rules().loose, LoosePieces::Split);
+}
+
+#[test]
+fn cracks_reach_the_rim_of_a_turned_circle_on_a_fine_grid() {
+    for degrees in 0..30 {
+        let (sin, cos) = (f64::from(degrees) * 1.5).to_radians().sin_cos();
+        let turn = Affine {
+            x_axis: Point::new(cos, sin),
+            y_axis: Point::new(-sin, cos),
+            ..Affine::IDENTITY
+        };
+        let halves = Shatter::at([[cos, -sin], [-cos, sin]]).within([0.0, 0.0], 5.0);
+        let mut wall =
+            Terrain::from_brush_with_scale(slab(-9.0, -9.0, 9.0, 9.0), 1.0 / 32.0).unwrap();
+        let change = break_up(&mut wall, &Edit::shatter(halves).transformed(turn));
+        assert_eq!(change.pieces.len(), 2, "{degrees}");
+    }
 }

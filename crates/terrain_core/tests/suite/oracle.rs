@@ -3,7 +3,7 @@
 use i_overlay::core::fill_rule::FillRule as TheirFill;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::float::single::SingleFloatOverlay;
-use terrain_core::{Bounds, Brush, FillRule, Point, Polygon, Terrain};
+use terrain_core::{Bounds, Brush, FillRule, PieceRules, Point, Polygon, Terrain};
 
 pub type Rings = Vec<Vec<[f64; 2]>>;
 
@@ -13,6 +13,15 @@ pub fn slab(left: f64, bottom: f64, right: f64, top: f64) -> Brush {
 
 pub fn ground(left: f64, bottom: f64, right: f64, top: f64) -> Terrain {
     Terrain::from_brush(slab(left, bottom, right, top)).unwrap()
+}
+
+pub fn with_rules(mut terrain: Terrain, rules: PieceRules) -> Terrain {
+    terrain.set_piece_rules(rules).unwrap();
+    terrain
+}
+
+pub fn areas(terrains: &[Terrain]) -> Vec<f64> {
+    terrains.iter().map(Terrain::area).collect()
 }
 
 pub fn plain<'a>(rings: impl IntoIterator<Item = &'a [Point]>) -> Rings {

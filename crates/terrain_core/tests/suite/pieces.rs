@@ -3,13 +3,8 @@ use terrain_core::{
     Terrain,
 };
 
-use crate::oracle::{self, ground, rings_of, seeds, slab};
+use crate::oracle::{self, ground, rings_of, seeds, slab, with_rules};
 use crate::scenes::{Dice, Lattice, ROCK};
-
-fn with_rules(mut terrain: Terrain, rules: PieceRules) -> Terrain {
-    terrain.set_piece_rules(rules).unwrap();
-    terrain
-}
 
 fn removing() -> PieceRules {
     PieceRules::new(LoosePieces::Remove)

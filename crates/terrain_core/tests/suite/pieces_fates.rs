@@ -5,21 +5,12 @@ use terrain_core::{
     PieceRules, Point, Terrain,
 };
 
-use crate::oracle::{ground, seeds, slab};
+use crate::oracle::{areas, ground, seeds, slab, with_rules};
 use crate::pieces_oracle::{Descent, Fate, Kind, Map, Shape};
 use crate::scenes::{Dice, Lattice, MATERIALS, ROCK, STEP, star};
 
 const POLICIES: [LoosePieces; 4] =
     [LoosePieces::Float, LoosePieces::Report, LoosePieces::Remove, LoosePieces::Split];
-
-fn with_rules(mut terrain: Terrain, rules: PieceRules) -> Terrain {
-    terrain.set_piece_rules(rules).unwrap();
-    terrain
-}
-
-fn areas(terrains: &[Terrain]) -> Vec<f64> {
-    terrains.iter().map(Terrain::area).collect()
-}
 
 #[test]
 fn part_whose_top_was_rounded_outwards_is_cut_off() {

@@ -29,7 +29,7 @@ pub(super) struct Sifted {
 }
 
 pub(super) fn invalid(cause: impl ToString) -> LevelLoadError {
-    LevelLoadError::Map(cause.to_string())
+    LevelLoadError::Tiled(cause.to_string())
 }
 
 /// Of the custom properties, only the tiles' `property` is kept.

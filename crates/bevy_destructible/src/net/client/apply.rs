@@ -12,12 +12,13 @@ use super::replicas::{Held, Replicas, TerrainReplica};
 use crate::attachment;
 use crate::broad_phase::{self, BroadPhase};
 use crate::edit::TerrainEdited;
+use crate::entities::change;
 use crate::key::TerrainKey;
 use crate::net::desync::report;
 use crate::net::extras;
 use crate::net::pose::transform_of;
 use crate::piece::{NewPiece, TerrainPiece, spawn_pieces};
-use crate::placement::Placements;
+use crate::placement::Placement;
 use crate::rubble::{self, PieceRemoved};
 use crate::terrain::{Replica, Terrain};
 
@@ -118,7 +119,7 @@ impl Follower<'_> {
             Record::Explosion(id, update) => self.update(id, update, Some(Vec::new())),
             Record::Split(id, update, pieces) => self.update(id, update, Some(pieces)),
             Record::Moved(id, pose) => {
-                self.entity(id).into_iter().for_each(|entity| place(entity, pose));
+                self.entity(id).into_iter().for_each(|mut entity| place(&mut entity, pose));
             }
             Record::Stained(id, stain) => _ = self.entity(id).map(|it| extras::stain(it, *stain)),
             Record::Washed(id, brush) => {
@@ -131,7 +132,7 @@ impl Follower<'_> {
         let Some(Held { entity, .. }) = self.replicas().held.remove(&id) else { return };
         if self.replicas().homes.get(&id) == Some(&entity) {
             // The rest of the entity is not ours.
-            return self.with(entity, |mut it| {
+            return change(self.world, entity, |it| {
                 _ = it.remove::<(Terrain, TerrainKey, TerrainPiece, TerrainReplica)>()
             });
         }
@@ -161,12 +162,8 @@ impl Follower<'_> {
         let entity = home.or(old).unwrap_or_else(|| self.world.spawn_empty().id());
         old.filter(|&old| old != entity).map(|old| self.world.try_despawn(old));
         self.replicas().held.insert(id, Held { entity, state: Some(state) });
-        self.with(entity, |mut entity| _ = entity.insert(Replica));
+        change(self.world, entity, |entity| _ = entity.insert(Replica));
         (entity, is_ours_to_move)
-    }
-
-    fn with(&mut self, entity: Entity, change: impl FnOnce(EntityWorldMut)) {
-        _ = self.world.get_entity_mut(entity).map(change);
     }
 
     fn fill(&mut self, id: u32, snapshot: &Snapshot) -> Result<(), NetError> {
@@ -174,19 +171,21 @@ impl Follower<'_> {
         let add_extras = extras::read(snapshot, &terrain)?;
         let (entity, is_ours_to_move) = self.house(id, terrain.checkpoint());
         if is_ours_to_move {
-            self.with(entity, |entity| place(entity, snapshot.pose));
+            change(self.world, entity, |entity| place(entity, snapshot.pose));
         }
-        self.with(entity, |mut it| _ = it.insert((TerrainKey::from_array(snapshot.key), terrain)));
-        self.with(entity, add_extras);
+        change(self.world, entity, |it| {
+            _ = it.insert((TerrainKey::from_array(snapshot.key), terrain))
+        });
+        change(self.world, entity, add_extras);
         let parent = snapshot.piece_of.map(|parent| {
             let parent = parent.and_then(|id| Some(self.replicas().held.get(&id)?.entity));
             parent.unwrap_or(entity)
         });
-        self.with(entity, |mut entity| match parent {
+        change(self.world, entity, |entity| match parent {
             Some(parent) => _ = entity.insert_if_new(TerrainPiece::new(parent)),
             None => _ = entity.remove::<TerrainPiece>(),
         });
-        self.with(entity, |mut entity| _ = entity.insert_if_new(TerrainReplica));
+        change(self.world, entity, |entity| _ = entity.insert_if_new(TerrainReplica));
         Ok(())
     }
 
@@ -203,8 +202,7 @@ impl Follower<'_> {
             {
                 self.replicas().held.insert(id, Held { entity: parent, state: Some(state) });
                 let Some(((edit, mut change), pieces)) = edited.zip(pieces) else { return };
-                let place = |In(entity): In<Entity>, all: Placements| all.get(entity);
-                let placement = self.world.run_system_cached_with(place, parent).ok().flatten();
+                let placement = Placement::of(self.world, parent);
                 let pieces =
                     self.split(parent, pieces.into_iter().zip(change.pieces.drain(..count)));
                 let edited = placement
@@ -240,14 +238,16 @@ impl Follower<'_> {
             spawn_pieces(self.world, new);
             attachment::follow(self.world, &EntityHashMap::from_iter([(parent, entities.clone())]));
         }
-        moved.into_iter().for_each(|(entity, own)| self.with(entity, |mut it| _ = it.insert(own)));
+        moved
+            .into_iter()
+            .for_each(|(entity, own)| change(self.world, entity, |it| _ = it.insert(own)));
         for &entity in &entities {
-            self.with(entity, |mut entity| _ = entity.insert(TerrainReplica));
+            change(self.world, entity, |entity| _ = entity.insert(TerrainReplica));
         }
         entities
     }
 }
 
-fn place(mut entity: EntityWorldMut, pose: Pose) {
+fn place(entity: &mut EntityWorldMut, pose: Pose) {
     transform_of(pose).map(|transform| entity.insert(transform));
 }

@@ -7,6 +7,7 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use terrain_core::Checkpoint;
 
+use super::connection::TerrainClient;
 use crate::terrain::Replica;
 
 /// Marks a client's copy of a server's terrain. It is inserted last, so that its observers see the whole
@@ -22,7 +23,15 @@ use crate::terrain::Replica;
 pub struct TerrainReplica;
 
 fn set_free(mut world: DeferredWorld, context: HookContext) {
-    world.commands().entity(context.entity).try_remove::<Replica>();
+    let entity = context.entity;
+    world.commands().entity(entity).try_remove::<Replica>();
+    // Once the connection has ended, the next must not take it for one of its own.
+    if !world.contains_resource::<TerrainClient>()
+        && let Some(mut replicas) = world.get_resource_mut::<Replicas>()
+    {
+        replicas.held.retain(|_, held| held.entity != entity);
+        replicas.homes.retain(|_, home| *home != entity);
+    }
 }
 
 #[derive(Clone, Copy)]

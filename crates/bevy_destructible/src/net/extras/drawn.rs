@@ -50,7 +50,7 @@ pub(in crate::net) fn write(terrain: EntityRef, snapshot: &mut Snapshot) {
 pub(in crate::net) fn read(
     snapshot: &Snapshot,
     terrain: &terrain_core::Terrain,
-) -> Result<impl FnOnce(EntityWorldMut) + use<>, NetError> {
+) -> Result<impl FnOnce(&mut EntityWorldMut) + use<>, NetError> {
     let backdrop = snapshot.backdrop.as_ref().map(|(tint, shape)| {
         let shape =
             shape.as_deref().map_or_else(|| Ok(terrain.clone().into()), Terrain::from_bytes);
@@ -59,7 +59,7 @@ pub(in crate::net) fn read(
     let stains = snapshot.stains.as_deref().map(postcard::from_bytes::<Stains>);
     let (backdrop, stains) =
         (backdrop.transpose()?, stains.transpose().map_err(|_| NetError::Malformed)?);
-    Ok(move |mut entity: EntityWorldMut| {
+    Ok(move |entity: &mut EntityWorldMut| {
         _ = match stains {
             Some(stains) => entity.insert(stains),
             None => entity.remove::<Stains>(),

@@ -22,8 +22,8 @@ pub(in crate::net) fn write(_: EntityRef, _: &mut Snapshot) {}
 pub(in crate::net) fn read(
     _: &Snapshot,
     _: &terrain_core::Terrain,
-) -> Result<impl FnOnce(EntityWorldMut) + use<>, NetError> {
-    Ok(|_: EntityWorldMut| {})
+) -> Result<impl FnOnce(&mut EntityWorldMut) + use<>, NetError> {
+    Ok(|_: &mut EntityWorldMut| {})
 }
 
 pub(in crate::net) fn stain(_: EntityWorldMut, _: Stain) {}

@@ -88,7 +88,7 @@ impl TerrainPeer {
     }
 
     /// Hides a terrain from this client, which despawns its copy, or shows it again. The pieces that it
-    /// loses meanwhile are hidden too.
+    /// loses meanwhile are hidden too. With bevy_replicon, its own visibility decides instead.
     pub fn set_visible(&mut self, terrain: Entity, is_visible: bool) {
         self.is_unsettled |=
             if is_visible { self.hidden.remove(&terrain) } else { self.hidden.insert(terrain) };

@@ -28,7 +28,7 @@ pub(super) struct Run<'a> {
 }
 
 /// Something that is drawn along surfaces.
-pub(super) trait Trim {
+pub(super) trait RimShape {
     fn lies_on(&self, border: &Border) -> bool;
     /// Around the surfaces that would be drawn differently after a change within `area`.
     fn affected_by(&self, area: IRect) -> IRect;
@@ -38,9 +38,9 @@ pub(super) trait Trim {
 impl Batches {
     /// Follows the cell's `own` change, and changes of surfaces within `areas`, which must include
     /// that one's. Returns whether any triangles were made or dropped.
-    pub fn update(&mut self, trim: &impl Trim, own: Option<&Change>, areas: &[IRect]) -> bool {
+    pub fn update(&mut self, rim: &impl RimShape, own: Option<&Change>, areas: &[IRect]) -> bool {
         let is_stale = |batch: &mut Batch| {
-            areas.iter().map(|&area| trim.affected_by(area)).any(|area| {
+            areas.iter().map(|&area| rim.affected_by(area)).any(|area| {
                 touch(batch.bounds, area) && batch.spans.iter().any(|&it| touch(rect(it), area))
             })
         };
@@ -48,7 +48,7 @@ impl Batches {
             self.0.extract_if(.., is_stale).flat_map(|it| it.spans).collect();
         let had_stale = !loose.is_empty();
         if let Some(Change { removed, added, .. }) = own {
-            let trimmed = |it: &Border| (is_surface(it) && trim.lies_on(it)).then_some(it.span);
+            let trimmed = |it: &Border| (is_surface(it) && rim.lies_on(it)).then_some(it.span);
             let mut gone: Vec<Span> = removed.iter().filter_map(trimmed).collect();
             gone.sort_unstable();
             loose.retain(|span| gone.binary_search(span).is_err());
@@ -63,21 +63,21 @@ impl Batches {
         for chain in &chains {
             for (at, spans) in chain.chunks(SIZE).enumerate() {
                 if count + spans.len() > SIZE {
-                    self.push(trim, &std::mem::take(&mut runs));
+                    self.push(rim, &std::mem::take(&mut runs));
                     count = 0;
                 }
                 runs.push(Run { spans, next: chain.get((at + 1) * SIZE).copied() });
                 count += spans.len();
             }
         }
-        self.push(trim, &runs);
+        self.push(rim, &runs);
         true
     }
 
-    fn push(&mut self, trim: &impl Trim, runs: &[Run]) {
+    fn push(&mut self, rim: &impl RimShape, runs: &[Run]) {
         let spans: Vec<Span> = runs.iter().flat_map(|run| run.spans).copied().collect();
         let (bounds, mut triangles) = (around(spans.iter().copied()), Buffers::default());
-        trim.draw(runs, &mut triangles);
+        rim.draw(runs, &mut triangles);
         self.0.push(Batch { spans, bounds: bounds.unwrap_or_default(), triangles });
     }
 

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use terrain_core::cells::{Border, Span};
 use terrain_core::{Bounds, Point, Terrain};
 
-use super::batches::{Run, Trim};
+use super::batches::{RimShape, Run};
 use super::buffers::Buffers;
 use crate::render::outliner::tessellate;
 use crate::tiles::point;
@@ -27,7 +27,7 @@ pub(super) struct Outline<'a> {
     pub is_mitred: bool,
 }
 
-impl Trim for Outline<'_> {
+impl RimShape for Outline<'_> {
     fn lies_on(&self, _: &Border) -> bool {
         self.width > 0.0
     }

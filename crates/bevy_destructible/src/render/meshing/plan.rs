@@ -1,6 +1,6 @@
 //! The part of a look that decides the shapes of meshes.
 
-use terrain_core::Tile;
+use terrain_core::cells::TILE_STEPS;
 
 use crate::render::look::{Rim, TerrainLook};
 use crate::render::pixel_art::PixelArt;
@@ -23,7 +23,7 @@ impl Plan {
 
     pub fn for_terrain(look: &TerrainLook, art: Option<&PixelArt>, step: f64) -> Self {
         // A quarter of the smallest tile, so that a rim depends on the eight tiles around at most.
-        let widest = f64::from(Tile::STEPS / 4);
+        let widest = f64::from(TILE_STEPS / 4);
         let pixel = art.and_then(PixelArt::valid_size).map(|size| f64::from(size) / step);
         let width = |rim: Option<Rim>, unit: Option<f64>| {
             let width = rim.map(|rim| f64::from(rim.width) / step).filter(|width| *width >= 1.0);

@@ -1,23 +1,21 @@
-//! Lays stains on the solid, and takes them off what is no longer solid.
-
-use std::sync::Arc;
+//! Lays stains on the solid.
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::prelude::*;
-use terrain_core::cells::{CELLS, Touched};
 use terrain_core::{Bounds, Edit, MaterialId, Point};
 
 use super::depths::{DEEP, depths};
 use super::pages::{CELL, MAX_PAGES, Stains};
 use super::request::Stain;
 use crate::broad_phase::BroadPhase;
+#[cfg(feature = "serde")]
 use crate::news::{Happening, News};
 use crate::placement::Placement;
 use crate::render::look::TerrainLook;
 use crate::render::pixel_art::PixelArt;
 use crate::schedule::Unread;
-use crate::terrain::{AwaitingLevel, Terrain};
-use crate::tiles::{cell_of, in_units, point, rect};
+use crate::terrain::Terrain;
+use crate::tiles::point;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Refusal {
@@ -58,8 +56,7 @@ pub(in crate::render) fn apply_stains(
                 let pattern = fitted.as_ref().or(look).map(|look| look.pattern_scale);
                 let size = art.and_then(PixelArt::valid_size).or(pattern);
                 let steps = f64::from(size.unwrap_or(1.0)) / terrain.step();
-                stains.texel = 1 << ((steps * 1.01) as i32).clamp(1, CELL / 4).ilog2();
-                stains.step = terrain.step();
+                stains.set_spacing((steps * 1.01) as i32, terrain.step());
             }
             let laid = stains.lay(stain, bounds, terrain, &placed.placement);
             #[cfg(feature = "serde")]
@@ -79,26 +76,12 @@ pub(in crate::render) fn apply_stains(
     }
 }
 
-/// So that ground which is added later is clean, and a piece keeps only its own pages.
-pub(in crate::render) fn wipe_air(
-    mut terrains: Query<
-        (Entity, &Terrain, &mut Stains),
-        (Or<(Changed<Terrain>, Changed<Stains>)>, Without<AwaitingLevel>),
-    >,
-    mut news: Option<ResMut<News>>,
-) {
-    for (entity, terrain, mut stains) in &mut terrains {
-        if stains.bypass_change_detection().wipe_air(terrain) {
-            stains.set_changed();
-            // A client may not see the air, if ground is added there before its next frame.
-            news.iter_mut().for_each(|news| {
-                news.0.push((entity, Happening::Washed(terrain.checksum(), None)))
-            });
-        }
-    }
-}
-
 impl Stains {
+    /// Makes a texel the power of two that is at most this many steps, within what a cell allows.
+    pub(super) fn set_spacing(&mut self, steps: i32, step: f64) {
+        (self.texel, self.step) = (1 << steps.clamp(1, CELL / 4).ilog2(), step);
+    }
+
     /// `world` is the box around the stain's brush. Returns whether it marked anything.
     pub(super) fn lay(
         &mut self,
@@ -151,50 +134,12 @@ impl Stains {
                 let node = own.min + IVec2::new(at % (own.width() + 1), at / (own.width() + 1));
                 let alpha = color.w
                     * (covered + 0.5).min(1.0)
-                    * if stain.is_soft { strength(node) } else { 1.0 };
+                    * if stain.soft { strength(node) } else { 1.0 };
                 let old = &mut bytes[(node - page * count).dot(IVec2::new(1, count + 1)) as usize];
                 let new = Vec4::from(old.map(f32::from)).lerp(color.with_w(1.0) * 255.0, alpha);
                 *old = new.to_array().map(|channel| (channel + 0.5) as u8);
             }
         }
         Ok(self.clock != before)
-    }
-
-    /// Returns whether anything changed.
-    pub(crate) fn wipe_air(&mut self, terrain: &terrain_core::Terrain) -> bool {
-        let before = self.pages.len();
-        let solid = terrain.rough_bounds().filter(|_| terrain.step() == self.step);
-        let mut squares: Vec<IRect> = match self.tracker.update(terrain, 1) {
-            Touched::Cells(touched) if solid.is_some() => {
-                let cells = touched.into_iter().flat_map(|(tile, cells)| {
-                    let tile = rect(self.tracker.square(tile));
-                    (0..CELLS)
-                        .filter(move |at| cells >> at & 1 == 1)
-                        .map(move |at| cell_of(tile, at))
-                });
-                cells.flat_map(|cell| self.squares_in(cell)).collect()
-            }
-            _ => self.pages.keys().map(|&corner| self.square(corner)).collect(),
-        };
-        squares.sort_unstable_by_key(|square| square.min.to_array());
-        squares.dedup();
-
-        let mut is_changed = false;
-        for square in squares {
-            let is_near = solid.is_some_and(|solid| solid.overlaps(in_units(square, self.step)));
-            let corner = square.min.to_array();
-            let Some(mut page) = self.pages.remove(&corner).filter(|_| is_near) else { continue };
-            let nodes = IRect { min: square.min / self.texel, max: square.max / self.texel };
-            for (at, depth) in depths(terrain, nodes, self.texel).into_iter().enumerate() {
-                if depth <= -DEEP && page.bytes[4 * at + 3] != 0 {
-                    Arc::make_mut(&mut page.bytes)[4 * at..][..4].fill(0);
-                    is_changed = true;
-                }
-            }
-            if page.bytes.iter().any(|&byte| byte != 0) {
-                self.pages.insert(corner, page);
-            }
-        }
-        is_changed || self.pages.len() != before
     }
 }

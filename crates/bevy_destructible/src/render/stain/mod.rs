@@ -10,7 +10,7 @@ mod sent;
 mod serde_form;
 mod wash;
 
-pub(super) use apply::{apply_stains, wipe_air};
+pub(super) use apply::apply_stains;
 pub use pages::Stains;
 pub use request::Stain;
-pub(super) use wash::wash_repairs;
+pub(super) use wash::{wash_repairs, wipe_air};

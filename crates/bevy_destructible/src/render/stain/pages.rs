@@ -5,15 +5,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use terrain_core::cells::{CellTracker, SIDE};
-use terrain_core::{Point, Tile};
+use terrain_core::Point;
+use terrain_core::cells::{CellTracker, SIDE, TILE_STEPS};
 
 use crate::tiles::touch;
 
 /// The most pages on one terrain. The one that was stained longest ago makes room.
 pub(super) const MAX_PAGES: usize = 1024;
 /// No page is larger than a cell, so each is in one tile.
-pub(super) const CELL: i32 = Tile::STEPS as i32 / SIDE as i32;
+pub(super) const CELL: i32 = TILE_STEPS as i32 / SIDE as i32;
 
 /// The colour that [`Stain`](crate::Stain)s have left on a terrain. The plugin inserts it; remove it
 /// to wash the terrain.

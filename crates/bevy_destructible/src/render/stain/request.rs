@@ -27,7 +27,7 @@ pub struct Stain {
     /// The only terrain to stain, if one was chosen.
     pub target: Option<Entity>,
     /// Whether it fades from the middle of the brush's box to the sides.
-    pub is_soft: bool,
+    pub soft: bool,
 }
 
 impl Stain {
@@ -38,7 +38,7 @@ impl Stain {
 
     /// A stain of any shape.
     pub fn from_brush(brush: impl Into<Brush>, color: impl Into<Color>) -> Self {
-        Self { brush: brush.into(), color: color.into(), target: None, is_soft: false }
+        Self { brush: brush.into(), color: color.into(), target: None, soft: false }
     }
 
     /// Stains only this terrain.
@@ -51,7 +51,7 @@ impl Stain {
     /// Fades it outwards, as for soot.
     #[must_use]
     pub fn soft(mut self) -> Self {
-        self.is_soft = true;
+        self.soft = true;
         self
     }
 }

@@ -4,7 +4,7 @@ use bevy::math::DAffine2;
 use bevy::prelude::*;
 use terrain_core::{Terrain, net};
 
-use super::pages::{CELL, Stains};
+use super::pages::Stains;
 use super::request::Stain;
 use crate::placement::Placement;
 
@@ -13,24 +13,23 @@ impl Stains {
         net::Stain {
             brush: stain.brush.clone(),
             color: stain.color.to_srgba().to_f32_array(),
-            is_soft: stain.is_soft,
+            soft: stain.soft,
             placement: placement.world_from_local.to_cols_array(),
             texel: self.texel,
         }
     }
 
     /// One that is not valid is skipped.
-    pub(crate) fn lay_received(&mut self, sent: net::Stain, terrain: &Terrain) -> Option<bool> {
-        let net::Stain { brush, color, is_soft, placement, texel } = sent;
+    pub(crate) fn lay_received(&mut self, sent: net::Stain, terrain: &Terrain) {
+        let net::Stain { brush, color, soft, placement, texel } = sent;
         self.wipe_air(terrain);
         if self.pages.is_empty() {
-            self.texel = 1 << texel.clamp(1, CELL / 4).ilog2();
-            self.step = terrain.step();
+            self.set_spacing(texel, terrain.step());
         }
-        let bounds = brush.bounds().ok()??;
-        let stain =
-            Stain { brush, color: Srgba::from_f32_array(color).into(), target: None, is_soft };
-        self.lay(&stain, bounds, terrain, &Placement::new(DAffine2::from_cols_array(&placement))?)
-            .ok()
+        let placement = Placement::new(DAffine2::from_cols_array(&placement));
+        if let (Ok(Some(bounds)), Some(placement)) = (brush.bounds(), placement) {
+            let color = Srgba::from_f32_array(color).into();
+            _ = self.lay(&Stain { brush, color, target: None, soft }, bounds, terrain, &placement);
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
-use bevy_destructible::net::{TerrainDesync, TerrainReplica};
+use bevy_destructible::net::{SharedTerrain, TerrainDesync, TerrainNetPlugin, TerrainReplica};
 use bevy_destructible::prelude::*;
 use bevy_replicon::prelude::*;
 use bevy_replicon::test_app::{ServerTestAppExt, TestClientEntity};
@@ -248,4 +248,14 @@ fn map_of_a_million_vertices_arrives_through_renet_with_its_backdrop() {
         }
     }
     panic!("it never arrived");
+}
+
+#[test]
+fn plugin_can_follow_the_one_for_any_transport() {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, StatesPlugin, RepliconPlugins, DestructiblePlugin::default()));
+    app.add_plugins((TerrainNetPlugin::default(), TerrainRepliconPlugin::default()));
+    let mut app = ready(app);
+    let ground = app.spawn((block(0.0, 0.0, 9.0, 9.0), Replicated));
+    assert_eq!(app.all::<With<SharedTerrain>>(), [ground]);
 }

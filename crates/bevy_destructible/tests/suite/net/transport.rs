@@ -201,6 +201,12 @@ fn replica_follows_a_new_key_and_can_be_made_local() {
     app.world_mut().entity_mut(replica).remove::<TerrainReplica>();
     app.explode(Explosion::new(Vec2::ZERO, 9.0));
     assert!(app.terrain(replica).area() < 9900.0);
+
+    let own = app.terrain(replica).clone();
+    let mut client = Client::with(app, &mut server);
+    (0..4).for_each(|_| _ = client.frame(&mut server));
+    assert_eq!(client.app.world().get(replica), Some(&own));
+    assert_eq!(client.app.all::<With<TerrainReplica>>().len(), 1);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
-use super::{Engine, GRAVITY, Lab, assert_near, block, calm, floor, on_each_engine};
+use super::{Engine, GRAVITY, Lab, assert_near, calm, floor, on_each_engine, rectangle};
 
 on_each_engine![
     prop_falls_and_is_pushed_but_keeps_a_body_of_its_own,
@@ -27,7 +27,7 @@ on_each_engine![
 ];
 
 fn prop(left: f32, bottom: f32, right: f32, top: f32) -> impl Bundle {
-    (Prop::default(), Terrain::from_brush(block(left, bottom, right, top)).unwrap())
+    (Prop::default(), Terrain::from_brush(rectangle(left, bottom, right, top)).unwrap())
 }
 
 impl<E: Engine> Lab<E> {
@@ -178,7 +178,7 @@ fn prop_drifts_for_ever_in_a_world_with_no_ground<E: Engine>() {
 fn old_rubble_makes_room_for_fresh_debris<E: Engine>() {
     let mut lab = calm::<E>();
     lab.settings().max_pieces = 1;
-    lab.spawn(Terrain::from_brush(block(0.0, 0.0, 1000.0, 10.0)).unwrap());
+    lab.spawn(Terrain::from_brush(rectangle(0.0, 0.0, 1000.0, 10.0)).unwrap());
     for x in [200.0, 220.0] {
         lab.explode(Edit::slice([x, -1.0], [x, 11.0]));
     }
@@ -217,7 +217,7 @@ fn prop_breaks_only_when_it_lands_faster_than_its_threshold<E: Engine>() {
 fn fixed_pane_breaks_for_a_boulder_and_not_for_a_pebble<E: Engine>() {
     for (radius, breaks) in [(3.0, false), (25.0, true)] {
         let mut lab = Lab::<E>::new();
-        let mut pane = Terrain::from_brush(block(-60.0, 0.0, 60.0, 10.0)).unwrap();
+        let mut pane = Terrain::from_brush(rectangle(-60.0, 0.0, 60.0, 10.0)).unwrap();
         pane.set_piece_rules(PieceRules::new(LoosePieces::SplitAll)).unwrap();
         let pane = lab.spawn((pane, Fragile::new(200.0, 6)));
         lab.spawn_ball(10.0, 120.0, radius);
@@ -272,13 +272,13 @@ fn wheel_comes_off_when_its_axle_is_blown_away<E: Engine>() {
 fn turret_falls_with_its_undermined_tower<E: Engine>() {
     let mut lab = calm::<E>();
     let ground = lab.spawn(floor());
-    let tower =
-        lab.spawn((Terrain::from_brush(block(-20.0, 0.0, 20.0, 100.0)).unwrap(), RestsOn(ground)));
+    let tower = lab
+        .spawn((Terrain::from_brush(rectangle(-20.0, 0.0, 20.0, 100.0)).unwrap(), RestsOn(ground)));
     let foot = Attachment::new(tower, Vec2::Y * 100.0);
     let turret = lab.spawn((foot, ChildOf(tower), Transform::from_xyz(0.0, 110.0, 0.0)));
     lab.run(10);
     assert_eq!(lab.position(turret).y, 110.0);
-    lab.explode(Explosion::from(Edit::carve(block(-50.0, -60.0, 50.0, 1.0))).on(ground));
+    lab.explode(Explosion::from(Edit::carve(rectangle(-50.0, -60.0, 50.0, 1.0))).on(ground));
     lab.run(60);
     assert_near(lab.position(turret).y, 50.0, 1.0);
 }
@@ -306,7 +306,7 @@ fn pile_settles_where_it_lies_and_falls_when_undermined<E: Engine>() {
     assert_eq!(lab.all::<Settled>().len(), 3);
 
     lab.world().despawn(ball);
-    lab.explode(Explosion::from(Edit::carve(block(-90.0, -50.0, 90.0, 1.0))).on(ground));
+    lab.explode(Explosion::from(Edit::carve(rectangle(-90.0, -50.0, 90.0, 1.0))).on(ground));
     lab.run(180);
     for (piece, before) in pile.into_iter().zip(before) {
         assert_near(lab.position(piece).y, before.y - 50.0, 2.0);
@@ -351,7 +351,22 @@ fn shards_settle_in_a_slanted_pit_and_can_be_cut_again<E: Engine>() {
 mod sprites {
     use super::*;
 
-    on_each_engine![sprite_waits_for_its_image_and_lands_as_a_body];
+    on_each_engine![
+        sprite_waits_for_its_image_and_lands_as_a_body,
+        sprite_that_fails_loses_only_a_body_that_it_was_given,
+    ];
+
+    fn sprite_that_fails_loses_only_a_body_that_it_was_given<E: Engine>() {
+        let mut lab = Lab::<E>::with(100.0, |app| {
+            app.add_plugins(AssetPlugin::default()).init_asset::<Image>();
+        });
+        let clear = lab.world().resource_mut::<Assets<Image>>().add(Image::transparent());
+        let prop = (Prop::default(), Sprite::from_image(clear));
+        let (plain, own) = (lab.spawn(prop.clone()), lab.spawn((prop, E::dynamic(), E::ball(5.0))));
+        lab.run(30);
+        assert_eq!(lab.position(plain).y, 0.0);
+        assert!(lab.position(own).y < -10.0);
+    }
 
     fn sprite_waits_for_its_image_and_lands_as_a_body<E: Engine>() {
         let mut lab = Lab::<E>::with(100.0, |app| {

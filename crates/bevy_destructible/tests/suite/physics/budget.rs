@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
-use super::{Engine, Lab, assert_near, block, on_each_engine};
+use super::{Engine, Lab, assert_near, on_each_engine, rectangle};
 
 on_each_engine!(
     nothing_falls_through_ground_that_is_not_built_yet,
@@ -22,10 +22,10 @@ fn progress<E: Engine>(lab: &mut Lab<E>) -> f32 {
 
 fn nothing_falls_through_ground_that_is_not_built_yet<E: Engine>() {
     let mut lab = slow_lab::<E>();
-    lab.spawn(Terrain::from_brush(block(-40_000.0, -1000.0, 40_000.0, 0.0)).unwrap());
+    lab.spawn(Terrain::from_brush(rectangle(-40_000.0, -1000.0, 40_000.0, 0.0)).unwrap());
     let places = (0..40).map(|at| at as f32 * 1900.0 - 38_000.0);
     let mut bodies: Vec<_> = places.map(|x| lab.spawn_box(x, 10.0)).collect();
-    let prop = Terrain::from_brush(block(-10.0, -10.0, 10.0, 10.0)).unwrap();
+    let prop = Terrain::from_brush(rectangle(-10.0, -10.0, 10.0, 10.0)).unwrap();
     bodies.push(lab.spawn((prop, E::dynamic(), Transform::from_xyz(39_000.0, 10.0, 0.0))));
     let bullet = lab.spawn_ball(900.0, 10.0, 10.0);
     lab.insert(bullet, E::moving(Vec2::new(9000.0, 0.0), 0.0));

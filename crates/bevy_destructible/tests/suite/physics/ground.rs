@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_destructible::physics::TerrainCollider;
 use bevy_destructible::prelude::*;
 
-use super::{Engine, Lab, assert_near, block, floor, on_each_engine};
+use super::{Engine, Lab, assert_near, floor, on_each_engine, rectangle};
 
 on_each_engine!(
     sleeping_stack_falls_when_the_ground_under_it_is_carved,
@@ -32,7 +32,7 @@ fn sleeping_stack_falls_when_the_ground_under_it_is_carved<E: Engine>() {
     lab.run(240);
     assert!(stack.iter().all(|&body| lab.is_asleep(body)) && lab.is_asleep(bystander));
 
-    lab.explode(Edit::carve(block(60.0, -25.0, 140.0, 0.0)));
+    lab.explode(Edit::carve(rectangle(60.0, -25.0, 140.0, 0.0)));
     assert!(lab.is_asleep(bystander));
     lab.run(120);
     for (body, y) in stack.into_iter().zip([-15.0, 5.0, 25.0]) {
@@ -100,7 +100,9 @@ fn fast_ball_does_not_pass_through_the_ground<E: Engine>() {
             let mut lab = Lab::<E>::new();
             lab.settings().lift_buried_bodies = false;
             let ground = if is_terrain {
-                lab.spawn(Terrain::from_brush(block(-9_000.0, -thickness, 9_000.0, 0.0)).unwrap())
+                lab.spawn(
+                    Terrain::from_brush(rectangle(-9_000.0, -thickness, 9_000.0, 0.0)).unwrap(),
+                )
             } else {
                 let place = Transform::from_xyz(0.0, -thickness / 2.0, 0.0);
                 lab.spawn((E::fixed(), E::cuboid(Vec2::new(18_000.0, thickness)), place))
@@ -147,8 +149,8 @@ fn buried_bodies_come_out<E: Engine>() {
     }
 
     assert!(lab.is_asleep(covered) && lab.is_asleep(paddling));
-    lab.edit(ground, Edit::add(block(-150.0, 0.0, 200.0, 80.0), MaterialId::GROUND));
-    lab.edit(ground, Edit::add(block(400.0, 0.0, 500.0, 7.0), MaterialId(2)));
+    lab.edit(ground, Edit::add(rectangle(-150.0, 0.0, 200.0, 80.0), MaterialId::GROUND));
+    lab.edit(ground, Edit::add(rectangle(400.0, 0.0, 500.0, 7.0), MaterialId(2)));
     lab.run(120);
     for (body, y) in [(covered, 90.0), (covered_ball, 90.0), (paddling, 17.0)] {
         assert_near(lab.position(body).y, y, 0.6);
@@ -164,12 +166,12 @@ fn destroyed_ground_leaves_no_collider<E: Engine>() {
     ];
     for (destroy, steps) in ways.into_iter().flat_map(|way| [(way, 5), (way, 240)]) {
         let mut lab = Lab::<E>::new();
-        let ground = lab.spawn(Terrain::from_brush(block(-200.0, -100.0, 200.0, 0.0)).unwrap());
+        let ground = lab.spawn(Terrain::from_brush(rectangle(-200.0, -100.0, 200.0, 0.0)).unwrap());
         let [left, right] = [-100.0, 100.0].map(|x| lab.spawn_box(x, 10.0));
         lab.run(steps);
         assert_eq!(E::collider_count(lab.world()), 4);
 
-        lab.edit(ground, Edit::carve(block(0.0, -256.0, 256.0, 0.0)));
+        lab.edit(ground, Edit::carve(rectangle(0.0, -256.0, 256.0, 0.0)));
         lab.run(20);
         assert_eq!(E::collider_count(lab.world()), 3);
         assert!(lab.position(right).y < -20.0 && lab.position(left).y > 9.0);
@@ -200,7 +202,7 @@ fn rebuilding_under_resting_bodies_causes_no_jitter<E: Engine>() {
         let edit = if frame % 2 == 0 {
             Edit::carve(cave)
         } else {
-            Edit::add(block(1.0, -90.0, 250.0, -9.0), MaterialId::GROUND)
+            Edit::add(rectangle(1.0, -90.0, 250.0, -9.0), MaterialId::GROUND)
         };
         let before = E::shape_tick(lab.world(), under);
         lab.edit(ground, edit);
@@ -271,7 +273,7 @@ fn placed_terrain_collides_where_it_is_drawn<E: Engine>() {
 
 fn colliders_follow_a_terrain_that_is_moved_or_scaled<E: Engine>() {
     let mut lab = Lab::<E>::new();
-    let ground = lab.spawn(Terrain::from_brush(block(-300.0, -100.0, 300.0, -50.0)).unwrap());
+    let ground = lab.spawn(Terrain::from_brush(rectangle(-300.0, -100.0, 300.0, -50.0)).unwrap());
     let body = lab.spawn_box(30.0, -40.0);
     for (transform, y) in [
         (Transform::IDENTITY, -40.0),
@@ -330,8 +332,8 @@ fn materials_have_their_own_friction_and_restitution<E: Engine>() {
     let (ice, rubber) = (MaterialId(2), MaterialId(3));
     let mut lab = Lab::<E>::new();
     let mut ground = floor();
-    ground.edit(&Edit::paint(block(-700.0, -20.0, -100.0, 0.0), ice)).unwrap();
-    ground.edit(&Edit::paint(block(400.0, -20.0, 700.0, 0.0), rubber)).unwrap();
+    ground.edit(&Edit::paint(rectangle(-700.0, -20.0, -100.0, 0.0), ice)).unwrap();
+    ground.edit(&Edit::paint(rectangle(400.0, -20.0, 700.0, 0.0), rubber)).unwrap();
     let physics = TerrainPhysics::default().with_friction(ice, 0.0).with_restitution(rubber, 1.0);
     lab.spawn((ground, physics.with_friction(rubber, f32::NAN), E::friction(1.0)));
     let [on_ice, on_dirt] = [-650.0, 0.0].map(|x| {
@@ -349,7 +351,7 @@ fn contact_names_its_terrain_and_material<E: Engine>() {
     let mut lab = Lab::<E>::new();
     lab.spawn((floor(), Transform::from_xyz(0.0, -1000.0, 0.0)));
     let ground = lab.spawn(floor());
-    lab.edit(ground, Edit::paint(block(50.0, -20.0, 150.0, 0.0), MaterialId(7)));
+    lab.edit(ground, Edit::paint(rectangle(50.0, -20.0, 150.0, 0.0), MaterialId(7)));
     let body = lab.spawn_box(100.0, 12.0);
     lab.run(20);
     let [other] = E::touching(lab.world(), body)[..] else { panic!("expected one contact") };
@@ -359,7 +361,7 @@ fn contact_names_its_terrain_and_material<E: Engine>() {
 
 fn blast_pushes_with_falloff_and_ground_shields<E: Engine>() {
     let mut lab = Lab::<E>::new();
-    lab.spawn(Terrain::from_brush(block(-70.0, -100.0, -60.0, 100.0)).unwrap());
+    lab.spawn(Terrain::from_brush(rectangle(-70.0, -100.0, -60.0, 100.0)).unwrap());
     let places = [(55.0, 0.0), (0.0, 80.0), (0.0, -120.0), (-80.0, 0.0)];
     let [near, far, beyond, hidden] = places.map(|(x, y)| {
         let ball = lab.spawn_ball(x, y, 5.0);

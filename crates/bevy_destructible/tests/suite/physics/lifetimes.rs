@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
 use super::{
-    Engine, Lab, assert_near, block, calm, cut_the_post, floor, on_each_engine, only_piece,
-    post_with,
+    Engine, Lab, assert_near, calm, cut_the_post, floor, on_each_engine, only_piece, post_with,
+    rectangle,
 };
 
 on_each_engine!(
@@ -44,7 +44,7 @@ fn clone_has_colliders_of_its_own_only<E: Engine>() {
             cloner.linked_cloning(is_linked);
         });
         lab.insert(clone, Transform::from_xyz(2000.0, 0.0, 0.0));
-        lab.edit(clone, Edit::carve(block(50.0, -40.0, 150.0, 0.0)));
+        lab.edit(clone, Edit::carve(rectangle(50.0, -40.0, 150.0, 0.0)));
         let [on_original, in_crater] = [100.0, 2100.0].map(|x| lab.spawn_box(x, 10.0));
         lab.run(60);
         assert_eq!([original, clone].map(|it| lab.colliders_of(it).len()), [14, 14]);
@@ -57,11 +57,11 @@ fn clone_has_colliders_of_its_own_only<E: Engine>() {
 fn pieces_go_with_a_scaled_level_root<E: Engine>() {
     let mut lab = calm::<E>();
     let root = lab.spawn(Transform::from_scale(Vec3::splat(2.0)));
-    lab.spawn((post_with(block(-50.0, 100.0, 50.0, 120.0)), ChildOf(root)));
-    lab.explode(Edit::carve(block(-12.0, 0.0, 12.0, 200.0)));
+    lab.spawn((post_with(rectangle(-50.0, 100.0, 50.0, 120.0)), ChildOf(root)));
+    lab.explode(Edit::carve(rectangle(-12.0, 0.0, 12.0, 200.0)));
     let piece = only_piece(&mut lab);
     assert!(lab.world().get::<ChildOf>(piece).is_none());
-    lab.explode(Explosion::from(Edit::carve(block(20.0, 0.0, 30.0, 300.0))).on(piece));
+    lab.explode(Explosion::from(Edit::carve(rectangle(20.0, 0.0, 30.0, 300.0))).on(piece));
     assert_eq!(lab.all::<TerrainPiece>().len(), 2);
     lab.world().despawn(root);
     lab.run(1);
@@ -118,11 +118,11 @@ fn meddling_observers_leave_no_orphans<E: Engine>() {
         way(&mut lab.app, seed);
         let root = lab.spawn(Transform::from_scale(Vec3::splat(1.0 + (seed % 2) as f32)));
         for _ in 0..3 {
-            let terrain = post_with(block(-300.0, 100.0, 300.0, 120.0));
+            let terrain = post_with(rectangle(-300.0, 100.0, 300.0, 120.0));
             lab.world().commands().spawn(ChildOf(root)).insert(terrain);
             lab.world().flush();
             lab.explode(cut_the_post());
-            lab.explode(Edit::carve(block(100.0, 50.0, 110.0, 300.0)));
+            lab.explode(Edit::carve(rectangle(100.0, 50.0, 110.0, 300.0)));
             lab.explode(Explosion::new(Vec2::new(-600.0, 0.0), 450.0));
         }
         let mut colliders = lab.world().query_filtered::<&TerrainCollider, Allow<Disabled>>();

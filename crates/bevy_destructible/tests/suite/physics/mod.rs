@@ -21,6 +21,8 @@ use bevy_destructible::physics::{TerrainCollider, TerrainPhysicsSettings};
 use bevy_destructible::prelude::*;
 use engines::Engine;
 
+use crate::fixture::rectangle;
+
 /// Makes each generic function a test for each engine.
 macro_rules! on_each_engine {
     ($($test:ident),* $(,)?) => {
@@ -135,13 +137,9 @@ impl<E: Engine> Lab<E> {
     }
 }
 
-fn block(left: f32, bottom: f32, right: f32, top: f32) -> Brush {
-    Brush::polygon([(left, bottom), (right, bottom), (right, top), (left, top)].map(Vec2::from))
-}
-
 /// Solid below y = 0.
 fn floor() -> Terrain {
-    Terrain::from_brush(block(-700.0, -600.0, 700.0, 0.0)).unwrap()
+    Terrain::from_brush(rectangle(-700.0, -600.0, 700.0, 0.0)).unwrap()
 }
 
 #[track_caller]
@@ -161,14 +159,14 @@ fn splitting(mut terrain: Terrain, anchor: Option<Vec2>) -> Terrain {
 /// A floor with a post at x = 0 that holds up `load`.
 fn post_with(load: Brush) -> Terrain {
     let mut terrain = floor();
-    for brush in [block(-5.0, 0.0, 5.0, 100.0), load] {
+    for brush in [rectangle(-5.0, 0.0, 5.0, 100.0), load] {
         terrain.edit(&Edit::add(brush, MaterialId::GROUND)).unwrap();
     }
     splitting(terrain, None)
 }
 
 fn cut_the_post() -> Edit {
-    Edit::carve(block(-6.0, 0.0, 6.0, 100.0))
+    Edit::carve(rectangle(-6.0, 0.0, 6.0, 100.0))
 }
 
 fn calm<E: Engine>() -> Lab<E> {

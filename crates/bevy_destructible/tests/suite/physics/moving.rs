@@ -6,7 +6,9 @@ use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use bevy_destructible::prelude::*;
 
-use super::{Engine, Lab, STEP, assert_near, block, floor, on_each_engine, only_piece, splitting};
+use super::{
+    Engine, Lab, STEP, assert_near, floor, on_each_engine, only_piece, rectangle, splitting,
+};
 
 on_each_engine!(
     new_solid_joins_the_ground_and_not_a_body_that_is_nearer,
@@ -17,7 +19,7 @@ on_each_engine!(
 );
 
 fn bar(left: f32, right: f32) -> Terrain {
-    splitting(Terrain::from_brush(block(left, -10.0, right, 10.0)).unwrap(), None)
+    splitting(Terrain::from_brush(rectangle(left, -10.0, right, 10.0)).unwrap(), None)
 }
 
 fn new_solid_joins_the_ground_and_not_a_body_that_is_nearer<E: Engine>() {
@@ -40,7 +42,7 @@ fn new_solid_joins_the_ground_and_not_a_body_that_is_nearer<E: Engine>() {
         let ground = lab.spawn(floor());
         let other = lab.spawn((bar(-20.0, 20.0), Transform::from_xyz(0.0, 30.0, 0.0)));
         prepare(&mut lab, other);
-        let girder = Edit::add(block(-50.0, 240.0, 50.0, 250.0), MaterialId(3));
+        let girder = Edit::add(rectangle(-50.0, 240.0, 50.0, 250.0), MaterialId(3));
         lab.world().write_message(Explosion::from(girder));
         lab.world().run_schedule(PostUpdate);
         let taker = lab.world().get::<Terrain>(if moves { ground } else { other }).unwrap();
@@ -61,7 +63,7 @@ fn every_shot_at_a_receding_body_cuts<E: Engine>() {
     }
     let mut lab = Lab::<E>::with(1.0, |_| {});
     let mut wall = Terrain::with_step(1e-4).unwrap();
-    wall.edit(&Edit::add(block(2.0, -1.0, 3.0, 4.0), MaterialId::GROUND)).unwrap();
+    wall.edit(&Edit::add(rectangle(2.0, -1.0, 3.0, 4.0), MaterialId::GROUND)).unwrap();
     let wall = lab.spawn((wall, E::dynamic(), E::weightless(), E::moving(Vec2::X * 5.0, 0.0)));
     lab.app.init_resource::<Shots>().add_systems(FixedUpdate, shoot);
     lab.run(20);
@@ -84,7 +86,7 @@ fn wobble<E: Engine>(easing: impl Bundle) -> f32 {
     let mut lab = smooth::<E>();
     lab.spawn((bar(700.0, 1020.0), E::dynamic(), E::weightless(), easing));
     lab.run(6);
-    lab.explode(Edit::carve(block(900.0, -50.0, 980.0, 50.0)));
+    lab.explode(Edit::carve(rectangle(900.0, -50.0, 980.0, 50.0)));
     lab.run(6);
     let piece = only_piece(&mut lab);
     lab.insert(piece, E::moving(Vec2::ZERO, 10.0));
@@ -111,7 +113,7 @@ fn piece_of_an_interpolated_body_starts_abreast<E: Engine>() {
         let motion = (E::weightless(), E::moving(Vec2::Y * 600.0, 0.0), E::interpolated());
         let body = lab.spawn((bar(0.0, 200.0), E::dynamic(), motion));
         lab.run(frames);
-        lab.explode(Edit::carve(block(150.0, -500.0, 160.0, 500.0)));
+        lab.explode(Edit::carve(rectangle(150.0, -500.0, 160.0, 500.0)));
         lab.run(10);
         let piece = only_piece(&mut lab);
         assert_near(lab.position(piece).y, lab.position(body).y, 0.05);
@@ -165,10 +167,10 @@ mod avian_only {
         let mut lab = calm::<Avian>();
         lab.world().resource_mut::<PhysicsTransformConfig>().transform_to_position = false;
         lab.spawn((
-            post_with(block(-50.0, 100.0, 50.0, 120.0)),
+            post_with(rectangle(-50.0, 100.0, 50.0, 120.0)),
             Transform::from_xyz(900.0, 0.0, 0.0),
         ));
-        lab.explode(Edit::carve(block(890.0, 0.0, 910.0, 100.0)));
+        lab.explode(Edit::carve(rectangle(890.0, 0.0, 910.0, 100.0)));
         let piece = only_piece(&mut lab);
         lab.run(60);
         assert_near(lab.position(piece).distance(Vec2::new(900.0, -100.0)), 0.0, 1.0);

@@ -5,8 +5,8 @@ use bevy_destructible::physics::{PieceRemoved, RemovalCause};
 use bevy_destructible::prelude::*;
 
 use super::{
-    Engine, GRAVITY, Lab, STEP, assert_near, block, calm, cut_the_post, on_each_engine, only_piece,
-    post_with, splitting,
+    Engine, GRAVITY, Lab, STEP, assert_near, calm, cut_the_post, on_each_engine, only_piece,
+    post_with, rectangle, splitting,
 };
 
 on_each_engine!(
@@ -30,8 +30,8 @@ on_each_engine!(
 
 fn piece_has_the_mass_of_its_materials_and_lands<E: Engine>() {
     let mut lab = calm::<E>();
-    let mut terrain = post_with(block(-50.0, 100.0, 50.0, 120.0));
-    terrain.edit(&Edit::paint(block(10.0, 100.0, 50.0, 120.0), MaterialId(2))).unwrap();
+    let mut terrain = post_with(rectangle(-50.0, 100.0, 50.0, 120.0));
+    terrain.edit(&Edit::paint(rectangle(10.0, 100.0, 50.0, 120.0), MaterialId(2))).unwrap();
     lab.spawn((terrain, TerrainPhysics::default().with_density(MaterialId(2), 6.0)));
     lab.run(2);
     lab.explode(cut_the_post());
@@ -45,7 +45,7 @@ fn piece_has_the_mass_of_its_materials_and_lands<E: Engine>() {
     );
     assert!(lab.is_asleep(piece));
 
-    lab.explode(Explosion::from(Edit::carve(block(-5.0, -5.0, 20.0, 50.0))).on(piece));
+    lab.explode(Explosion::from(Edit::carve(rectangle(-5.0, -5.0, 20.0, 50.0))).on(piece));
     lab.run(2);
     let mut masses: Vec<f32> =
         lab.all::<TerrainPiece>().iter().map(|&it| E::mass(lab.world(), it).0).collect();
@@ -62,7 +62,7 @@ fn ring_keeps_its_cavity<E: Engine>() {
     terrain.edit(&Edit::carve(Brush::circle(Vec2::new(0.0, 155.0), 45.0))).unwrap();
     lab.spawn(terrain);
     let ball = lab.spawn_ball(0.0, 155.0, 8.0);
-    lab.explode(Edit::carve(block(-6.0, 0.0, 6.0, 96.0)));
+    lab.explode(Edit::carve(rectangle(-6.0, 0.0, 6.0, 96.0)));
     let ring = only_piece(&mut lab);
     lab.run(180);
     let (mass, center) = E::mass(lab.world(), ring);
@@ -115,11 +115,11 @@ fn convex_parts_have_an_area_and_add_up_to_the_piece<E: Engine>() {
 
 fn piece_keeps_the_velocity_of_its_spinning_parent<E: Engine>() {
     let mut lab = calm::<E>();
-    let bar = splitting(Terrain::from_brush(block(400.0, -10.0, 600.0, 10.0)).unwrap(), None);
+    let bar = splitting(Terrain::from_brush(rectangle(400.0, -10.0, 600.0, 10.0)).unwrap(), None);
     let bar = lab.spawn((bar, E::dynamic(), E::weightless(), E::moving(Vec2::X * 30.0, 0.5)));
     lab.run(3);
     assert!(lab.velocity(bar).0.distance(Vec2::X * 30.0) < 0.01);
-    lab.explode(Edit::carve(block(540.0, -50.0, 550.0, 50.0)));
+    lab.explode(Edit::carve(rectangle(540.0, -50.0, 550.0, 50.0)));
     let piece = only_piece(&mut lab);
     let centers = [bar, piece].map(|body| E::mass(lab.world(), body));
     let [(rest, spin), (flung, piece_spin)] = [bar, piece].map(|body| lab.velocity(body));
@@ -131,7 +131,7 @@ fn piece_keeps_the_velocity_of_its_spinning_parent<E: Engine>() {
 
 fn blast_pushes_the_piece_that_it_cuts_off<E: Engine>() {
     let mut lab = Lab::<E>::new();
-    lab.spawn(post_with(block(0.0, 90.0, 80.0, 100.0)));
+    lab.spawn(post_with(rectangle(0.0, 90.0, 80.0, 100.0)));
     lab.run(2);
     lab.explode(Explosion::new(Vec2::new(0.0, 95.0), 40.0));
     let piece = only_piece(&mut lab);
@@ -140,7 +140,7 @@ fn blast_pushes_the_piece_that_it_cuts_off<E: Engine>() {
 
 fn slice_does_not_push<E: Engine>() {
     let mut lab = Lab::<E>::new();
-    lab.spawn(post_with(block(0.0, 90.0, 80.0, 100.0)));
+    lab.spawn(post_with(rectangle(0.0, 90.0, 80.0, 100.0)));
     lab.explode(Edit::carve(Brush::capsule([10.0, 60.0], [90.0, 160.0], 2.0)));
     let piece = only_piece(&mut lab);
     assert!(lab.velocity(piece).0.distance(Vec2::NEG_Y * GRAVITY * STEP) < 0.1);
@@ -157,7 +157,7 @@ fn piece_of_a_placed_terrain_falls_without_changing_shape<E: Engine>() {
     ] {
         let mut lab = calm::<E>();
         let parent = lab.spawn(outer);
-        let bar = Terrain::from_brush(block(-300.0, 0.0, 100.0, 20.0)).unwrap();
+        let bar = Terrain::from_brush(rectangle(-300.0, 0.0, 100.0, 20.0)).unwrap();
         lab.spawn((splitting(bar, None), inner, ChildOf(parent)));
         let to_world = GlobalTransform::from(outer) * inner;
         let at = |x, y| to_world.transform_point(Vec3::new(x, y, 0.0));
@@ -193,12 +193,12 @@ fn pieces_are_bounded_in_size_number_and_place<E: Engine>() {
             all.0.extend(read.read().map(|removed| (removed.cause, removed.area)));
         },
     );
-    let mut comb = Terrain::from_brush(block(0.0, 100.0, 200.0, 150.0)).unwrap();
+    let mut comb = Terrain::from_brush(rectangle(0.0, 100.0, 200.0, 150.0)).unwrap();
     for (x, width) in [(10.0, 1.0), (40.0, 5.0), (80.0, 10.0), (120.0, 20.0)] {
-        comb.edit(&Edit::add(block(x, 80.0, x + width, 100.0), MaterialId::GROUND)).unwrap();
+        comb.edit(&Edit::add(rectangle(x, 80.0, x + width, 100.0), MaterialId::GROUND)).unwrap();
     }
     let comb = lab.spawn(splitting(comb, None));
-    lab.explode(Edit::carve(block(-1.0, 90.0, 201.0, 100.0)));
+    lab.explode(Edit::carve(rectangle(-1.0, 90.0, 201.0, 100.0)));
     assert_eq!(
         lab.world().resource::<Removed>().0,
         [(RemovalCause::TooMany, 50.0), (RemovalCause::TooSmall, 10.0)]
@@ -221,10 +221,10 @@ fn rubble_survives_being_blown_apart_again_and_again<E: Engine>() {
     let mut lab = Lab::<E>::new();
     lab.settings().blast.all_bodies = true;
     let bedrock = MaterialId(2);
-    let mut terrain = Terrain::from_brush(block(-400.0, -100.0, 400.0, 3000.0)).unwrap();
-    terrain.edit(&Edit::paint(block(-400.0, -100.0, 400.0, 3000.0), bedrock)).unwrap();
-    terrain.edit(&Edit::carve(block(-300.0, 0.0, 300.0, 2900.0))).unwrap();
-    terrain.edit(&Edit::add(block(-280.0, 0.0, 280.0, 300.0), MaterialId::GROUND)).unwrap();
+    let mut terrain = Terrain::from_brush(rectangle(-400.0, -100.0, 400.0, 3000.0)).unwrap();
+    terrain.edit(&Edit::paint(rectangle(-400.0, -100.0, 400.0, 3000.0), bedrock)).unwrap();
+    terrain.edit(&Edit::carve(rectangle(-300.0, 0.0, 300.0, 2900.0))).unwrap();
+    terrain.edit(&Edit::add(rectangle(-280.0, 0.0, 280.0, 300.0), MaterialId::GROUND)).unwrap();
     terrain.set_hardness(bedrock, Hardness::Indestructible).unwrap();
     lab.spawn(splitting(terrain, Some(Vec2::new(0.0, -50.0))));
     let crates = [-200.0, 0.0, 200.0].map(|x| lab.spawn_box(x, 320.0));
@@ -250,7 +250,7 @@ fn pile_of_a_hundred_pieces_sleeps<E: Engine>() {
     for seed in crate::fixture::seeds(1) {
         let mut rng = fastrand::Rng::with_seed(seed + 2);
         let mut lab = calm::<E>();
-        let mut pit = Terrain::from_brush(block(-300.0, -100.0, 300.0, 600.0)).unwrap();
+        let mut pit = Terrain::from_brush(rectangle(-300.0, -100.0, 300.0, 600.0)).unwrap();
         pit.edit(&Edit::carve(Brush::capsule([0.0, 230.0], [0.0, 900.0], 230.0))).unwrap();
         lab.spawn(pit);
         // Bitten lumps of many sizes, all threaded on a frame that is then cut away.
@@ -263,10 +263,12 @@ fn pile_of_a_hundred_pieces_sleeps<E: Engine>() {
             let bite = middle + Vec2::from_angle(rng.f32() * 6.3) * 14.0;
             rack.edit(&Edit::carve(Brush::circle(bite, 7.0))).unwrap();
         }
-        rack.edit(&Edit::add(block(-205.0, 100.0, 205.0, 900.0), frame)).unwrap();
+        rack.edit(&Edit::add(rectangle(-205.0, 100.0, 205.0, 900.0), frame)).unwrap();
         let rack = lab.spawn(splitting(rack, Some(Vec2::new(0.0, 890.0))));
         lab.explode(
-            Explosion::from(Edit::carve(block(-300.0, 0.0, 300.0, 1000.0))).only([frame]).on(rack),
+            Explosion::from(Edit::carve(rectangle(-300.0, 0.0, 300.0, 1000.0)))
+                .only([frame])
+                .on(rack),
         );
         let pieces = lab.all::<TerrainPiece>();
         assert!(pieces.len() >= 100, "{}", pieces.len());
@@ -288,7 +290,7 @@ fn equal_pieces_are_culled_in_the_order_of_their_keys<E: Engine>() {
         let mut lab = calm::<E>();
         lab.settings().max_pieces = 1;
         let posts = keys.map(|key| {
-            lab.spawn((post_with(block(-50.0, 100.0, 50.0, 120.0)), TerrainKey::new(key)))
+            lab.spawn((post_with(rectangle(-50.0, 100.0, 50.0, 120.0)), TerrainKey::new(key)))
         });
         lab.explode(cut_the_post());
         let piece = only_piece(&mut lab);
@@ -299,7 +301,7 @@ fn equal_pieces_are_culled_in_the_order_of_their_keys<E: Engine>() {
 
 fn failed_explosion_pushes_nothing<E: Engine>() {
     let mut lab = Lab::<E>::new();
-    lab.spawn((post_with(block(-50.0, 100.0, 50.0, 120.0)), E::weightless()));
+    lab.spawn((post_with(rectangle(-50.0, 100.0, 50.0, 120.0)), E::weightless()));
     lab.explode(cut_the_post());
     let piece = only_piece(&mut lab);
     let beside = Explosion::new(Vec2::new(-60.0, 110.0), 30.0);
@@ -314,7 +316,7 @@ fn joint_to_a_new_piece_holds<E: Engine>() {
     const MIDDLE: Vec2 = Vec2::new(0.0, 110.0);
     for is_by_observer in [false, true] {
         let mut lab = calm::<E>();
-        lab.spawn(post_with(block(-50.0, 100.0, 50.0, 120.0)));
+        lab.spawn(post_with(rectangle(-50.0, 100.0, 50.0, 120.0)));
         let hook = lab.spawn((E::fixed(), Transform::from_translation(MIDDLE.extend(0.0))));
         let hang =
             move |world: &mut World, piece| E::pin(world, (hook, Vec2::ZERO), (piece, MIDDLE));
@@ -345,7 +347,7 @@ fn pieces_take_the_settings_of_their_body<E: Engine>() {
             settings,
             E::moving(Vec2::Y * 100.0, 0.0),
         ));
-        let bar = splitting(Terrain::from_brush(block(0.0, -50.0, 200.0, 50.0)).unwrap(), None);
+        let bar = splitting(Terrain::from_brush(rectangle(0.0, -50.0, 200.0, 50.0)).unwrap(), None);
         if is_carried {
             lab.spawn((bar, E::density(3.0), ChildOf(body)));
         } else {
@@ -353,7 +355,7 @@ fn pieces_take_the_settings_of_their_body<E: Engine>() {
         }
         lab.run(2);
         assert_near(E::mass(lab.world(), body).0, 60_000.0, 1.0);
-        lab.explode(Edit::carve(block(150.0, -500.0, 160.0, 500.0)));
+        lab.explode(Edit::carve(rectangle(150.0, -500.0, 160.0, 500.0)));
         let piece = only_piece(&mut lab);
         lab.run(40);
         assert_near(E::mass(lab.world(), piece).0, 12_000.0, 1.0);
@@ -369,9 +371,9 @@ fn piece_that_the_game_freezes_stays_put<E: Engine>() {
         commands.entity(add.entity).insert(E::kinematic());
     });
     let root = lab.spawn(Transform::from_scale(Vec3::splat(2.0)));
-    let bar = splitting(Terrain::from_brush(block(0.0, -50.0, 200.0, 50.0)).unwrap(), None);
+    let bar = splitting(Terrain::from_brush(rectangle(0.0, -50.0, 200.0, 50.0)).unwrap(), None);
     lab.spawn((bar, E::kinematic(), E::moving(Vec2::Y * 100.0, 0.0), ChildOf(root)));
-    lab.explode(Edit::carve(block(300.0, -500.0, 320.0, 500.0)));
+    lab.explode(Edit::carve(rectangle(300.0, -500.0, 320.0, 500.0)));
     let piece = only_piece(&mut lab);
     lab.run(2);
     assert_eq!(lab.velocity(piece).0, Vec2::ZERO);
@@ -381,7 +383,7 @@ fn piece_that_the_game_freezes_stays_put<E: Engine>() {
 fn every_shape_rests_on_a_piece<E: Engine>() {
     let mut lab = calm::<E>();
     lab.settings().lift_buried_bodies = false;
-    lab.spawn(post_with(block(-600.0, 100.0, 600.0, 120.0)));
+    lab.spawn(post_with(rectangle(-600.0, 100.0, 600.0, 120.0)));
     lab.explode(cut_the_post());
     lab.run(60);
     let shapes = super::differential::shapes::<E>(10.0).into_iter().zip(0..);

@@ -4,7 +4,7 @@ use bevy::ecs::resource::IsResource;
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
-use super::{Engine, Lab, assert_near, block, floor, on_each_engine, splitting};
+use super::{Engine, Lab, assert_near, floor, on_each_engine, rectangle, splitting};
 use crate::saves::{Format, load, named, save};
 
 on_each_engine!(
@@ -36,11 +36,17 @@ fn collapse_goes_on_whenever_it_is_saved<E: Engine>() {
     for (frames, is_whole) in [0, 1, 8].into_iter().flat_map(|it| [(it, true), (it, false)]) {
         let mut lab = saving_lab::<E>(true);
         lab.spawn(floor());
-        let bar = splitting(Terrain::from_brush(block(300.0, 300.0, 700.0, 320.0)).unwrap(), None);
+        let bar =
+            splitting(Terrain::from_brush(rectangle(300.0, 300.0, 700.0, 320.0)).unwrap(), None);
         lab.spawn((bar, E::dynamic(), E::moving(Vec2::X * 50.0, 0.3)));
         lab.run(2);
         for x in [340.0, 640.0] {
-            lab.world().write_message(Explosion::from(Edit::carve(block(x, 0.0, x + 20.0, 500.0))));
+            lab.world().write_message(Explosion::from(Edit::carve(rectangle(
+                x,
+                0.0,
+                x + 20.0,
+                500.0,
+            ))));
         }
         lab.run(1 + frames);
         let saved = match is_whole {
@@ -70,7 +76,7 @@ fn settled_rubble_keeps_its_stains_and_stays_put_until_its_ground_is_rolled_back
     for (has_engine_types, format) in [(true, Format::Postcard), (false, Format::Ron)] {
         let mut lab = saving_lab::<E>(has_engine_types);
         let ground = lab.spawn(floor());
-        let shape = Terrain::from_brush(block(-20.0, 5.0, 20.0, 25.0)).unwrap();
+        let shape = Terrain::from_brush(rectangle(-20.0, 5.0, 20.0, 25.0)).unwrap();
         let (fragile, color) = (Fragile::new(9000.0, 3), Color::srgb(1.0, 0.0, 0.0));
         let pot = lab.spawn((Prop::default(), shape, Settling::after(0.2), fragile));
         lab.world().write_message(Stain::new(Vec2::Y * 15.0, 5.0, color));
@@ -90,7 +96,7 @@ fn settled_rubble_keeps_its_stains_and_stays_put_until_its_ground_is_rolled_back
         assert_eq!(lab.world().get(pot), Some(&fragile));
 
         let filled = lab.world().get::<Terrain>(ground).unwrap().clone();
-        lab.edit(ground, Edit::carve(block(-50.0, -40.0, 50.0, 1.0)));
+        lab.edit(ground, Edit::carve(rectangle(-50.0, -40.0, 50.0, 1.0)));
         let pit = lab.world().get_mut::<Terrain>(ground).unwrap().checkpoint();
         lab.edit(ground, Edit::paste(&filled));
         assert!(stays_settled(&mut lab));
@@ -104,10 +110,10 @@ fn settled_rubble_keeps_its_stains_and_stays_put_until_its_ground_is_rolled_back
 fn frozen_pieces_stay_frozen<E: Engine>() {
     for has_engine_types in [true, false] {
         let mut lab = saving_lab::<E>(has_engine_types);
-        let bar = splitting(Terrain::from_brush(block(0.0, 0.0, 400.0, 20.0)).unwrap(), None);
+        let bar = splitting(Terrain::from_brush(rectangle(0.0, 0.0, 400.0, 20.0)).unwrap(), None);
         lab.spawn(bar);
         for x in [30.0, 70.0, 110.0] {
-            lab.explode(Edit::carve(block(x, -50.0, x + 10.0, 50.0)));
+            lab.explode(Edit::carve(rectangle(x, -50.0, x + 10.0, 50.0)));
         }
         let pieces = lab.all::<TerrainPiece>();
         lab.insert(pieces[0], E::fixed());

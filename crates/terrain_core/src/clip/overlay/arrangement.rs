@@ -25,7 +25,7 @@ pub(crate) struct Link {
     /// With `a < b`, and the terrain's materials on its sides. They may be the same.
     pub edge: GridEdge,
     pub ink: Ink,
-    /// The one edge of the terrain that this is a piece of, or [`NONE`].
+    /// The one edge of the terrain that this is a part of, or [`NONE`].
     pub(super) source: u32,
     /// The link under its start, whose left is the same face as its right, or [`NONE`].
     pub below: u32,

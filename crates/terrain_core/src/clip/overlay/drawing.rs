@@ -1,7 +1,7 @@
 //! The lines to lay over a terrain, split at the walls.
 
 use crate::clip::budget::Budget;
-use crate::clip::strokes::Strokes;
+use crate::clip::strokes::{Strokes, splits};
 use crate::edit::Brush;
 use crate::grid::{CellBox, CellKey, CellSegment, Grid, GridBox, GridPoint};
 use crate::index::Index;
@@ -63,8 +63,7 @@ impl Drawing {
         self.budget.spend_edges(1)?;
         self.extent.merge(GridBox::around(a, b));
         if from != to {
-            self.budget
-                .spend_splits((from.col.abs_diff(to.col) + from.row.abs_diff(to.row)).into())?;
+            self.budget.spend_splits(splits((a, b)))?;
             self.splitter.set_edges([(a, b)].into_iter());
             self.take_strokes(ink);
         } else if a != b {

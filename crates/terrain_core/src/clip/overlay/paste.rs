@@ -40,10 +40,8 @@ pub(crate) fn paste(
 ) -> Result<(Diff, Cost), Error> {
     let (brush, mut drawing) = (edit.brush(), Drawing::new(limits));
     let turn = if brush.transform().is_some_and(|it| it.determinant() < 0.0) { -1 } else { 1 };
-    for StampRing { material, points } in stamp {
-        if !material.is_solid() {
-            return Err(Error::Air { what: "the material of a pasted ring" });
-        }
+    for ring @ StampRing { material, points } in stamp {
+        ring.check()?;
         let Some(&(last, mut surface)) = points.last() else { continue };
         let (weight, mut from) = (turn * i32::from(material.0), grid.round(brush.place(last))?);
         for &(point, next) in points {

@@ -10,7 +10,7 @@ use crate::index::Diff;
 pub(crate) struct Kept {
     /// With `a < b`.
     pub edge: GridEdge,
-    /// The edge of the terrain that this is an unchanged piece of, or [`NONE`].
+    /// The edge of the terrain that this is an unchanged part of, or [`NONE`].
     source: u32,
 }
 

@@ -58,6 +58,10 @@ fn names<'a>(node: Node<'a, '_>) -> impl Iterator<Item = &'a str> {
         name => name == "data-name",
     });
     let title = node.first_element_child().filter(|child| child.has_tag_name("title"));
+    named.map(|it| it.value()).chain(title.and_then(|it| it.text())).chain(id_of(node))
+}
+
+pub(super) fn id_of<'a>(node: Node<'a, '_>) -> Option<&'a str> {
     let id = node.attributes().find(|it| it.name() == "id" && it.namespace().is_none());
-    named.map(|it| it.value()).chain(title.and_then(|it| it.text())).chain(id.map(|it| it.value()))
+    id.map(|it| it.value())
 }

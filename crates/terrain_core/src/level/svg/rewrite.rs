@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use usvg::roxmltree::{Attribute, Document, Node};
 
 use super::css;
-use super::layers::Layers;
+use super::layers::{Layers, id_of};
 use super::properties::{Targets, Verdict, is_geometry, is_wide_color};
 
 /// The most things that a warning names, and the most characters of each.
@@ -285,11 +285,6 @@ impl Rewriter<'_> {
 fn is_one_declaration(value: &str) -> bool {
     let text = format!("a:{value}");
     simplecss::DeclarationTokenizer::from(text.as_str()).next().is_some_and(|it| it.value == value)
-}
-
-fn id_of<'a>(node: Node<'a, '_>) -> Option<&'a str> {
-    let id = node.attributes().find(|it| it.name() == "id" && it.namespace().is_none());
-    id.map(|it| it.value())
 }
 
 fn escaped(text: &str) -> String {

@@ -16,8 +16,9 @@ use bevy::ecs::entity::MapEntities;
 use bevy::ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy::prelude::*;
 
+use crate::entities::{change, put};
 use crate::physics::engine::{
-    BodyKind, BodyPart, Engine, Impulse, Nudge, Velocity, change, copy, mirror, mirror_marker, put,
+    BodyKind, BodyPart, Engine, Impulse, Nudge, Velocity, copy, mirror, mirror_marker,
 };
 use crate::physics::settings::MaterialPhysics;
 use crate::physics::shapes::ColliderShape;

@@ -14,8 +14,9 @@ use bevy_rapier2d::prelude::*;
 use bevy_rapier2d::rapier;
 use bevy_rapier2d::rapier::geometry::InteractionGroups;
 
+use crate::entities::{change, put};
 use crate::physics::engine::{
-    self, BodyKind, BodyPart, Engine, Impulse, Nudge, change, copy, mirror, mirror_marker, put,
+    self, BodyKind, BodyPart, Engine, Impulse, Nudge, copy, mirror, mirror_marker,
 };
 use crate::physics::settings::MaterialPhysics;
 use crate::physics::shapes::ColliderShape;

@@ -15,7 +15,7 @@ use bevy::math::{IRect, IVec2};
 use terrain_core::cells::Border;
 use terrain_core::{Point, Surface, Terrain};
 
-use super::batches::{Run, Trim};
+use super::batches::{RimShape, Run};
 use super::buffers::Buffers;
 use crate::tiles::{around, in_units, point};
 use convex::HalfPlane;
@@ -34,7 +34,7 @@ impl Band<'_> {
     }
 }
 
-impl Trim for Band<'_> {
+impl RimShape for Band<'_> {
     fn lies_on(&self, &Border { left, span: [a, b], surface, .. }: &Border) -> bool {
         // The solid is on the left, so it is underneath a surface that runs leftwards.
         self.width > 0.0

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
 use super::{Gaps, Ground, Relief, Scene};
-use crate::physics::{Engine, Lab, block, on_each_engine};
+use crate::physics::{Engine, Lab, on_each_engine, rectangle};
 
 on_each_engine!(
     rays_hit_as_on_plain_ground,
@@ -158,15 +158,15 @@ fn no_ray_slips_through_at_a_tile_border<E: Engine>() {
 fn inside_stays_solid_exactly_where_the_terrain_is<E: Engine>() {
     let mut rng = fastrand::Rng::with_seed(3);
     let mut lab = Lab::<E>::new();
-    let all = || block(-1100.0, -600.0, 1100.0, 600.0);
+    let all = || rectangle(-1100.0, -600.0, 1100.0, 600.0);
     let ground = lab.spawn(Terrain::from_brush(all()).unwrap());
     for round in 0..24 {
         let mut corner = || (rng.i32(-9..9) as f32 * 128.0, rng.i32(-5..5) as f32 * 128.0);
         let (a, b) = (corner(), corner());
         let edit = match round % 4 {
             0 => Edit::carve(Brush::circle(Vec2::from(a), 90.0)),
-            1 => Edit::carve(block(a.0, a.1, b.0, b.1)),
-            2 => Edit::replace(block(a.0, a.1, b.0, b.1), MaterialId(2)),
+            1 => Edit::carve(rectangle(a.0, a.1, b.0, b.1)),
+            2 => Edit::replace(rectangle(a.0, a.1, b.0, b.1), MaterialId(2)),
             _ => Edit::replace(all(), MaterialId::GROUND),
         };
         lab.world().get_mut::<Terrain>(ground).unwrap().edit(&edit).unwrap();
@@ -183,7 +183,7 @@ fn inside_stays_solid_exactly_where_the_terrain_is<E: Engine>() {
 /// Sides and parts reach past their ends and stop short of the surface, which thin walls would show.
 fn casts_meet_nothing_but_the_surface_of_worn_ground<E: Engine>() {
     let mut rng = fastrand::Rng::with_seed(4);
-    let mut worn = Terrain::from_brush(block(-300.0, -300.0, 300.0, 300.0)).unwrap();
+    let mut worn = Terrain::from_brush(rectangle(-300.0, -300.0, 300.0, 300.0)).unwrap();
     for _ in 0..150 {
         let at = crate::fixture::point(&mut rng, 300.0);
         let cut = Brush::capsule(at, at + crate::fixture::point(&mut rng, 60.0), 4.0);

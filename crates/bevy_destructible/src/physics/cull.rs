@@ -1,27 +1,15 @@
-//! Makes props fall, and keeps the number of falling pieces bounded.
+//! Keeps the number of falling pieces bounded.
 
 use bevy::prelude::*;
 
-use super::engine::{BodyKind, Engine, change, mirror};
+use super::TerrainPhysicsSettings;
+use super::engine::{BodyKind, Engine};
 use super::marks::FrozenPiece;
 use super::shapes::Frame;
 use super::tracked::{Surveyed, Tracked};
-use super::{NoColliders, TerrainPhysicsSettings};
 use crate::piece::TerrainPiece;
-use crate::prop::PropNeedsBody;
 use crate::rubble::{PieceBudget, PieceRemoved, RemovalCause};
 use crate::terrain::{Replica, Terrain};
-
-pub(super) fn embody_prop<E: Engine>(event: On<PropNeedsBody>, mut commands: Commands) {
-    let PropNeedsBody(entity, is_needed) = *event;
-    commands.queue(move |world: &mut World| {
-        change(world, entity, |prop| match is_needed {
-            true if prop.contains::<E::Body>() || prop.contains::<NoColliders>() => {}
-            true => E::make_dynamic(prop),
-            false => mirror::<E::Body>(prop, None),
-        });
-    });
-}
 
 /// Despawns the pieces that the settings have no room for, and hands on the other terrains.
 pub(super) fn cull<E: Engine>(
