@@ -394,6 +394,57 @@ fn the_computer_digs_when_it_is_walled_in() {
 }
 
 #[test]
+fn the_computer_bridges_a_gap_and_crosses_it() {
+    let mut field = Field::new(-300.0, 1100.0);
+    field.build(Edit::carve(Brush::rectangle((0.0, 0.0), (170.0, 1200.0), 0.0)));
+    field.build(Edit::add(Brush::rectangle((1000.0, 700.0), (40.0, 1400.0), 0.0), BEDROCK));
+    field.game().spend(Weapon::AirStrike);
+    field.let_computer_play();
+    assert_eq!(field.ground().material_at((0.0, -5.0)), STEEL);
+    assert!(field.body(field.red).position.x > 0.0 && field.health(field.red) == 100);
+}
+
+/// The turn of a wounded worm whose enemy is safe in a bunker, with no time left to walk.
+fn wounded(distance: f32) -> Field {
+    let mut field = Field::new(0.0, distance);
+    field.app.world_mut().get_mut::<Worm>(field.red).unwrap().health = 20;
+    field.ground().edit(&Edit::add(Brush::circle([distance, 0.0], 200.0), BEDROCK)).unwrap();
+    field.build(Edit::carve(Brush::circle([distance, 20.0], 22.0)));
+    field.run(RATE);
+    field.game().clock = 19 * RATE;
+    field.let_computer_play();
+    field
+}
+
+#[test]
+fn a_wounded_computer_heaps_dirt_between_itself_and_a_near_enemy() {
+    let mut field = wounded(600.0);
+    let red = field.body(field.red).position;
+    assert!(field.ground().ray_cast(red, Vec2::X, 300.0).is_some());
+    assert!(field.ground().ray_cast(red, Vec2::Y, 300.0).is_none(), "it buried itself");
+}
+
+#[test]
+fn a_wounded_computer_builds_a_roof_against_a_far_enemy() {
+    let mut field = wounded(900.0);
+    let red = field.body(field.red).position;
+    assert_eq!(field.ground().ray_cast(red, Vec2::Y, 100.0).map(|hit| hit.material), Some(STEEL));
+}
+
+#[test]
+fn the_computer_buries_an_enemy_whom_a_blast_would_not_hurt_alone() {
+    let mut field = Field::new(0.0, 800.0);
+    for x in [722.0, 878.0] {
+        for number in 1..3 {
+            let friend = Worm { health: 1, ..Worm::new(Team::Red, number, 1.0) };
+            field.app.world_mut().spawn((friend, standing(x)));
+        }
+    }
+    field.let_computer_play();
+    assert_eq!(field.ground().material_at((800.0, 45.0)), MaterialId::GROUND);
+}
+
+#[test]
 fn a_level_with_nowhere_to_stand_is_refused() {
     let page = Rect::new(-100.0, -100.0, 100.0, 100.0);
     let filled = Terrain::from_brush(Brush::rectangle((0.0, 0.0), (200.0, 200.0), 0.0)).unwrap();

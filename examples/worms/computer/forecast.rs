@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::rules::{
     Arena, Barrel, Difficulty, Flight, GRAVITY, Hand, MAX_POWER, Missile, Obstacle, Payload,
-    Projectile, RATE, Surroundings, Team, Torch, Weapon, Worm, heading, scatter, trace_pellet,
+    Projectile, RATE, Surroundings, Team, Weapon, Worm, heading, scatter, trace_pellet,
 };
 
 /// The longest flight that is followed, in steps.
@@ -13,6 +13,8 @@ const HORIZON: u32 = 6 * RATE;
 const KILL: f32 = 25.0;
 /// How much worse harm to its own team is than the same harm to the enemy is good.
 const LOYALTY: f32 = 2.0;
+/// What burying a worm is worth: it spends a turn getting out.
+const BURIAL: f32 = 16.0;
 /// A cluster bomb and its bomblets, taken as one blast.
 const SHOWER: Payload = Payload { radius: 85.0, damage: 48.0 };
 
@@ -32,6 +34,9 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// The score of a shot that never goes off.
+    pub const LOST: f32 = -100.0;
+
     pub fn new(weapon: Weapon, direction: Vec2, power: u32) -> Self {
         Self {
             weapon,
@@ -93,8 +98,13 @@ impl Forecast<'_, '_, '_> {
         self.targets.iter().filter(is_enemy).map(|target| target.body.position)
     }
 
+    /// Its own team, and the barrels.
+    pub fn bystanders(&self) -> impl Iterator<Item = Obstacle> {
+        self.targets.iter().filter(|target| target.side != Side::Enemy).map(|target| target.body)
+    }
+
     /// The way from `point` to the nearest enemy.
-    fn to_enemy(&self, point: Vec2) -> Vec2 {
+    pub fn to_enemy(&self, point: Vec2) -> Vec2 {
         let offsets = self.enemies().map(|enemy| enemy - point);
         offsets.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or(Vec2::X)
     }
@@ -123,19 +133,24 @@ impl Forecast<'_, '_, '_> {
         }
 
         let Some(&(first, _)) = blasts.first() else {
-            (plan.score, plan.harm) = (-100.0, 0.0);
+            (plan.score, plan.harm) = (Plan::LOST, 0.0);
             return steps;
         };
         if plan.weapon != Weapon::AirStrike {
             plan.impact = first;
         }
         self.add_barrels(&mut blasts);
-        let gain = self.toll(Side::Enemy, &blasts);
-        plan.harm = LOYALTY * self.toll(Side::Friend, &blasts);
+        let toll = |side| match plan.weapon {
+            Weapon::DirtBall => self.burials(side, first),
+            _ => self.toll(side, &blasts),
+        };
+        let (gain, harm) = (toll(Side::Enemy), LOYALTY * toll(Side::Friend));
+        plan.harm = harm;
         // Scarce weapons are kept for when they do clearly better. The shotgun fires twice.
         let gain = match plan.weapon {
             Weapon::AirStrike => gain * 0.8 - 20.0,
             Weapon::Cluster => gain - 6.0,
+            Weapon::DirtBall if gain == 0.0 => -20.0,
             Weapon::Shotgun => gain * 1.7,
             Weapon::Grenade => gain * 0.92,
             _ => gain,
@@ -191,6 +206,19 @@ impl Forecast<'_, '_, '_> {
         self.targets.iter().filter(is_counted).map(loss).sum()
     }
 
+    /// What a ball of dirt that lands at `at` costs one side.
+    fn burials(&self, side: Side, at: Vec2) -> f32 {
+        let is_buried = |target: &&Target| {
+            let Obstacle { position, radius, .. } = target.body;
+            // It is enough to shut a friend in, while an enemy has to be well covered.
+            let margin = if side == Side::Friend { radius } else { -2.0 * radius };
+            target.side == side
+                && target.health > 0.0
+                && position.distance(at) < Missile::Dirt.payload().radius + margin
+        };
+        BURIAL * self.targets.iter().filter(is_buried).count() as f32
+    }
+
     /// Whether a worm thrown from `position` would reach the water before any ground.
     fn drowns(&self, mut position: Vec2, mut velocity: Vec2) -> bool {
         const STRIDE: f32 = 0.15;
@@ -221,27 +249,5 @@ impl Forecast<'_, '_, '_> {
             fumbled
         });
         tries.find(|fumbled| fumbled.harm <= plan.harm).unwrap_or(plan)
-    }
-
-    /// A tunnel towards the nearest enemy, if soft ground is in the way and there is a floor.
-    pub fn tunnel(&self) -> Option<Plan> {
-        let terrain = self.world.terrain;
-        let mut plan = Plan::new(Weapon::Blowtorch, self.to_enemy(self.origin), 0);
-        plan.elevation = plan.elevation.clamp(-Torch::STEEPEST, Torch::STEEPEST);
-        let direction = heading(plan.facing, plan.elevation);
-        let wall = terrain.ray_cast(self.origin, direction, 45.0)?;
-
-        let has_floor = |part: u8| {
-            let point = self.origin + direction * (Torch::LENGTH * f32::from(part) / 8.0);
-            let floor = terrain.ground_below(point - Vec2::Y * 22.0, 120.0);
-            floor.is_some_and(|floor| floor.point.y > self.arena.flood + 30.0)
-        };
-        let is_in_the_way = |target: &Target| {
-            let distance = target.body.distance(self.origin, 20.0, direction);
-            target.side != Side::Enemy && distance.is_some_and(|far| far < Torch::LENGTH)
-        };
-        let is_soft = ![crate::maps::BEDROCK, crate::rules::STEEL].contains(&wall.material);
-        (is_soft && (1..=9).all(has_floor) && !self.targets.iter().any(is_in_the_way))
-            .then_some(plan)
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! It [searches](search) for a shot by flying trial projectiles through the real terrain, a few
 //! each step. With no good shot it [walks](walking) towards an enemy and searches again, and in
-//! the end digs.
+//! the end [digs or builds](building).
 
+mod building;
 mod forecast;
 mod search;
 mod walking;
@@ -21,6 +22,9 @@ use walking::Walk;
 
 /// A plan that scores less than this, about as many points of damage, is no shot.
 const WORTHWHILE: f32 = 12.0;
+/// With no more health than this one hit can kill a worm, so it takes cover rather than a fair shot.
+const WOUNDED: u32 = 30;
+const FAIR: f32 = 30.0;
 const MAX_WALKS: u32 = 2;
 
 /// The computer's progress through one turn.
@@ -38,7 +42,7 @@ enum Task {
     Walk(Walk),
     /// With the steps for which the aim has been held, so that onlookers can follow.
     Shoot(Plan, u32),
-    Flee(Walk),
+    Retreat(Walk),
     Wait,
 }
 
@@ -82,9 +86,16 @@ fn play(
                 *task = Task::Walk(Walk::new(forecast.side_of_enemy(), 3 * RATE));
                 return;
             }
-            let can_dig = game.has(Weapon::Blowtorch) && !hand.half_spent;
-            match forecast.tunnel().filter(|_| best.score < WORTHWHILE && can_dig) {
-                Some(tunnel) => *task = Task::Shoot(tunnel, 0),
+            let has = |plan: &Plan| game.has(plan.weapon) && !hand.half_spent;
+            let mut works = Vec::new();
+            if best.score < WORTHWHILE {
+                works.extend([forecast.tunnel(), forecast.bridge()]);
+            }
+            if best.score < FAIR && worm.health <= WOUNDED {
+                works.extend(forecast.cover());
+            }
+            match works.into_iter().flatten().find(has) {
+                Some(work) => *task = Task::Shoot(work, 0),
                 None if best.harm > 0.0 && best.score < 0.0 => controls.presses.skip = true,
                 None => *task = Task::Shoot(forecast.fumble(best, difficulty, game.whims()), 0),
             }
@@ -96,9 +107,13 @@ fn play(
         }
         Task::Shoot(plan, _) if game.phase == Phase::Retreat => {
             let away = body.position - plan.impact;
-            let is_close = plan.weapon != Weapon::Blowtorch && away.length() < 170.0;
-            *task =
-                if is_close { Task::Flee(Walk::new(away.x.signum(), RATE)) } else { Task::Wait };
+            *task = match plan.weapon {
+                // Across its bridge.
+                Weapon::Girder if away.y > 0.0 => Task::Retreat(Walk::new(plan.facing, 3 * RATE)),
+                Weapon::Blowtorch | Weapon::Girder | Weapon::DirtBall => Task::Wait,
+                _ if away.length() < 170.0 => Task::Retreat(Walk::new(away.x.signum(), RATE)),
+                _ => Task::Wait,
+            };
         }
         Task::Shoot(plan, held) => {
             shoot(plan, held, worm, &hand, &mut controls);
@@ -107,7 +122,7 @@ fn play(
                 *task = Task::Walk(Walk::pause(RATE));
             }
         }
-        Task::Flee(walk) => {
+        Task::Retreat(walk) => {
             if !walk.steer(worm, body, &forecast.world, &mut controls) {
                 *task = Task::Wait;
             }

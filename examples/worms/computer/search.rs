@@ -27,11 +27,12 @@ impl Search {
             let offset = enemy - forecast.origin;
             untried.push(Plan::new(Weapon::Shotgun, offset, 0));
             untried.push(Plan { impact: enemy, ..Plan::new(Weapon::AirStrike, offset, 0) });
-            for weapon in [Weapon::Bazooka, Weapon::Grenade, Weapon::Cluster] {
+            for weapon in [Weapon::Bazooka, Weapon::Grenade, Weapon::Cluster, Weapon::DirtBall] {
                 // A fuse runs out in whole seconds, so those are the flights that burst on target.
                 let times: &[f32] = match weapon {
                     Weapon::Bazooka => &[0.3, 0.6, 0.9, 1.3, 1.7, 2.1, 2.6, 3.1],
                     Weapon::Grenade => &[1.0, 2.0, 3.0],
+                    Weapon::DirtBall => &[0.9, 1.7, 2.6],
                     _ => &[1.0, 2.0],
                 };
                 untried
