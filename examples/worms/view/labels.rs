@@ -153,16 +153,18 @@ fn pin(
     const TAG: Vec2 = Vec2::new(90.0, 16.0);
     // The part of the window that the panels leave free.
     let free = Rect::from_corners(vec2(56.0, 96.0), rig.window / ui.0 - vec2(56.0, 116.0));
+    // Announcements and notices come and go under the clock.
+    const BANNER: Vec2 = Vec2::new(280.0, 138.0);
     let mut taken: Vec<Vec2> = Vec::new();
     for (pin, mut node, mut visibility, mut transform) in &mut pins {
         let mut place = rig.to_window(pin.at) / ui.0 - Vec2::Y * pin.lift;
         let is_waiting = pin.stays_in_view && !rig.view().contains(pin.at - HEADROOM);
         if pin.stays_in_view {
-            place = place.clamp(free.min, free.max);
+            let is_central = (place.x - free.center().x).abs() < BANNER.x;
+            let top = if is_central { BANNER.y } else { free.min.y };
+            place = place.clamp(free.min.with_y(top), free.max);
             // Tags that would cover each other are stacked.
-            let step = if place.y < free.min.y + 3.0 * TAG.y
-                || (is_waiting && place.y < free.center().y)
-            {
+            let step = if place.y < top + 3.0 * TAG.y || (is_waiting && place.y < free.center().y) {
                 TAG.y
             } else {
                 -TAG.y

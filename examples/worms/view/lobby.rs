@@ -2,6 +2,7 @@
 
 use std::net::SocketAddr;
 
+use bevy::ecs::system::SystemParam;
 use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
@@ -12,28 +13,61 @@ use crate::flags::Setup;
 use crate::online::{Failure, Online};
 use crate::rules::Player;
 
+/// A line of the start menu.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Item {
+    Host,
+    Join,
+    Address,
+}
+
+pub const ITEMS: [Item; 3] = [Item::Host, Item::Join, Item::Address];
+
 /// What has been typed into the menu.
 #[derive(Resource)]
-pub struct Address(pub String);
+struct Address {
+    text: String,
+    is_selected: bool,
+}
+
+#[derive(SystemParam)]
+pub struct Lobby<'w, 's> {
+    address: ResMut<'w, Address>,
+    keys: MessageReader<'w, 's, KeyboardInput>,
+}
 
 #[derive(Component)]
 struct Notice;
 
 pub(super) fn plugin(app: &mut App) {
-    app.insert_resource(Address("127.0.0.1:7777".into())).add_systems(Startup, spawn).add_systems(
+    app.insert_resource(Address { text: "127.0.0.1:7777".into(), is_selected: false });
+    app.add_systems(Startup, spawn).add_systems(
         Update,
         (leave.run_if(resource_added::<Failure>), show).chain().in_set(Frame::Menu),
     );
 }
 
-impl Address {
-    pub fn edit(&mut self, key: &KeyboardInput) {
+impl Lobby<'_, '_> {
+    /// Keys go into the address while that is the selected item.
+    pub fn select(&mut self, item: Option<Item>) {
+        let Address { text, is_selected } = &mut *self.address;
+        *is_selected = item == Some(Item::Address);
         let fits = |it: &char| it.is_ascii_hexdigit() || ".:[]".contains(*it);
-        match &key.logical_key {
-            _ if !key.state.is_pressed() => {}
-            Key::Backspace => _ = self.0.pop(),
-            Key::Character(typed) if self.0.len() < 47 => self.0.extend(typed.chars().filter(fits)),
-            _ => {}
+        for key in self.keys.read().filter(|key| *is_selected && key.state.is_pressed()) {
+            match &key.logical_key {
+                Key::Backspace => _ = text.pop(),
+                Key::Character(typed) if text.len() < 47 => text.extend(typed.chars().filter(fits)),
+                _ => {}
+            }
+        }
+    }
+
+    pub fn label(&self, item: Item) -> String {
+        let Address { text, is_selected } = &*self.address;
+        match item {
+            Item::Host => "Host a match".into(),
+            Item::Join => "Join a match".into(),
+            Item::Address => format!("Address  {text}{}", if *is_selected { "_" } else { " " }),
         }
     }
 }
@@ -47,25 +81,36 @@ pub fn begin_hosts_match(world: &mut World) -> Result {
     begin(Screen::Playing)(world)
 }
 
-pub fn connect(is_host: bool) -> impl FnOnce(&mut World) -> Result {
-    move |world| {
-        world.remove_resource::<Online>();
-        world.remove_resource::<Failure>();
-        let (typed, own) = (&world.resource::<Address>().0, own_player(world.resource()));
-        let online = match typed.parse::<SocketAddr>() {
-            Ok(address) if is_host => Online::host(address, own),
-            Ok(address) => Online::join(address, own, begin_hosts_match),
-            Err(_) => {
-                Err(format!("{typed} is not an address and port, such as 127.0.0.1:7777").into())
-            }
-        };
-        match online {
-            Ok(online) => world.insert_resource(online),
-            Err(error) => world.insert_resource(Failure(error.to_string())),
-        }
-        let is_hosting = is_host && world.contains_resource::<Online>();
-        if is_hosting { begin(Screen::Playing)(world) } else { Ok(()) }
+pub fn is_online(world: &World) -> bool {
+    world.contains_resource::<Online>()
+}
+
+pub fn is_guest(world: &World) -> bool {
+    world.get_resource::<Online>().is_some_and(|online| !online.is_host())
+}
+
+pub fn disconnect(world: &mut World) {
+    world.remove_resource::<Online>();
+    world.remove_resource::<Failure>();
+}
+
+pub fn choose(item: Item, world: &mut World) -> Result {
+    if item == Item::Address {
+        return Ok(());
     }
+    disconnect(world);
+    let (typed, own) = (&world.resource::<Address>().text, own_player(world.resource()));
+    let online = match typed.parse::<SocketAddr>() {
+        Ok(address) if item == Item::Host => Online::host(address, own),
+        Ok(address) => Online::join(address, own, begin_hosts_match),
+        Err(_) => Err(format!("{typed} is not an address and port, such as 127.0.0.1:7777").into()),
+    };
+    match online {
+        Ok(online) => world.insert_resource(online),
+        Err(error) => world.insert_resource(Failure(error.to_string())),
+    }
+    let is_hosting = item == Item::Host && world.contains_resource::<Online>();
+    if is_hosting { begin(Screen::Playing)(world) } else { Ok(()) }
 }
 
 fn spawn(mut commands: Commands) {

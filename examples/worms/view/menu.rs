@@ -2,12 +2,13 @@
 
 use bevy::prelude::*;
 
+use super::Frame;
 use super::art::Art;
+use super::lobby::{self, Lobby};
 use super::screen::{Screen, begin};
 use super::style::{
     GOLD, INK, PALE, absolute, column, panel, row, shadow, team_color, text, write,
 };
-use super::{Frame, online_role};
 use crate::flags::{Setup, fresh_seed};
 use crate::maps::Atlas;
 use crate::rules::{Difficulty, Match, Phase};
@@ -19,12 +20,7 @@ enum Item {
     Difficulty,
     Level,
     Seed,
-    #[cfg(not(target_family = "wasm"))]
-    Host,
-    #[cfg(not(target_family = "wasm"))]
-    Join,
-    #[cfg(not(target_family = "wasm"))]
-    Address,
+    Lobby(lobby::Item),
     Resume,
     Restart,
     Another,
@@ -33,26 +29,17 @@ enum Item {
 
 impl Item {
     /// A guest cannot begin a match.
-    fn of(screen: Screen, is_guest: bool) -> &'static [Self] {
+    fn of(screen: Screen, is_guest: bool) -> Vec<Self> {
         match screen {
-            Screen::Menu => &[
-                Self::Play,
-                Self::Players,
-                Self::Difficulty,
-                Self::Level,
-                Self::Seed,
-                #[cfg(not(target_family = "wasm"))]
-                Self::Host,
-                #[cfg(not(target_family = "wasm"))]
-                Self::Join,
-                #[cfg(not(target_family = "wasm"))]
-                Self::Address,
-            ],
-            Screen::Playing => &[],
-            Screen::Paused if is_guest => &[Self::Resume, Self::Leave],
-            Screen::Over if is_guest => &[Self::Leave],
-            Screen::Paused => &[Self::Resume, Self::Restart, Self::Leave],
-            Screen::Over => &[Self::Another, Self::Restart, Self::Leave],
+            Screen::Menu => [Self::Play, Self::Players, Self::Difficulty, Self::Level, Self::Seed]
+                .into_iter()
+                .chain(lobby::ITEMS.map(Self::Lobby))
+                .collect(),
+            Screen::Playing => vec![],
+            Screen::Paused if is_guest => vec![Self::Resume, Self::Leave],
+            Screen::Over if is_guest => vec![Self::Leave],
+            Screen::Paused => vec![Self::Resume, Self::Restart, Self::Leave],
+            Screen::Over => vec![Self::Another, Self::Restart, Self::Leave],
         }
     }
 
@@ -60,7 +47,7 @@ impl Item {
         matches!(self, Self::Players | Self::Difficulty | Self::Level | Self::Seed)
     }
 
-    fn label(self, setup: &Setup) -> String {
+    fn label(self, setup: &Setup, lobby: &Lobby) -> String {
         let setting = |name: &str, value: &str| format!("{name:<9}< {value:^16} >");
         match self {
             Self::Play => "Play".into(),
@@ -71,12 +58,7 @@ impl Item {
             Self::Difficulty => setting("Computer", &format!("{:?}", setup.difficulty)),
             Self::Level => setting("Level", &format!("{:?}", setup.map)),
             Self::Seed => setting("Seed", &setup.seed.to_string()),
-            #[cfg(not(target_family = "wasm"))]
-            Self::Host => "Host a match".into(),
-            #[cfg(not(target_family = "wasm"))]
-            Self::Join => "Join a match".into(),
-            #[cfg(not(target_family = "wasm"))]
-            Self::Address => "Address  ".into(),
+            Self::Lobby(item) => lobby.label(item),
             Self::Resume => "Resume".into(),
             Self::Restart => "Restart this match".into(),
             Self::Another => "Play a new match".into(),
@@ -87,7 +69,7 @@ impl Item {
 
 /// The index of the highlighted item, and all that are on this screen.
 #[derive(Resource, Default)]
-struct Selected(usize, &'static [Item]);
+struct Selected(usize, Vec<Item>);
 
 /// A letter of the title, by its place.
 #[derive(Component)]
@@ -104,7 +86,7 @@ pub(super) fn plugin(app: &mut App) {
 
 fn list_items(world: &mut World) {
     let screen = *world.resource::<State<Screen>>().get();
-    world.insert_resource(Selected(0, Item::of(screen, online_role(world) == Some(false))));
+    world.insert_resource(Selected(0, Item::of(screen, lobby::is_guest(world))));
 }
 
 fn open(
@@ -145,7 +127,7 @@ fn open(
         }
         root.spawn(panel(Node { align_items: AlignItems::Stretch, ..column(2.0) })).with_children(
             |list| {
-                for &item in selected.1 {
+                for &item in &selected.1 {
                     let (padding, border_radius) =
                         (UiRect::axes(px(18), px(5)), BorderRadius::all(px(7)));
                     let size = if item == Item::Play { 28.0 } else { 18.0 };
@@ -185,7 +167,7 @@ fn choose(
     mut setup: ResMut<Setup>,
     atlas: Res<Atlas>,
 ) {
-    let items = selected.1;
+    let items = &selected.1;
     let Some(&item) = items.get(selected.0) else { return };
     let axis = |less, more| i8::from(keys.just_pressed(more)) - i8::from(keys.just_pressed(less));
     let mut item = cycle(items, item, axis(KeyCode::ArrowUp, KeyCode::ArrowDown));
@@ -200,14 +182,11 @@ fn choose(
     if !confirmed && (way == 0 || !item.is_setting()) {
         return;
     }
-    #[cfg(not(target_family = "wasm"))]
     if matches!(item, Item::Play | Item::Leave) {
-        commands.remove_resource::<crate::online::Online>();
-        commands.remove_resource::<crate::online::Failure>();
+        commands.queue(lobby::disconnect);
     }
     match item {
-        #[cfg(not(target_family = "wasm"))]
-        Item::Host | Item::Join => commands.queue(super::lobby::connect(item == Item::Host)),
+        Item::Lobby(item) => commands.queue(move |world: &mut World| lobby::choose(item, world)),
         Item::Players => setup.humans = cycle(&[1, 2, 0], setup.humans, way),
         Item::Difficulty => {
             let all = [Difficulty::Easy, Difficulty::Normal, Difficulty::Hard];
@@ -236,25 +215,15 @@ fn show(
     mut items: Query<(&Item, &Children, &mut BackgroundColor)>,
     mut labels: Query<(&mut Text, &mut TextColor)>,
     (selected, setup): (Res<Selected>, Res<Setup>),
-    #[cfg(not(target_family = "wasm"))] mut address: ResMut<super::lobby::Address>,
-    #[cfg(not(target_family = "wasm"))] mut typed: MessageReader<
-        bevy::input::keyboard::KeyboardInput,
-    >,
+    mut lobby: Lobby,
 ) {
     let chosen = selected.1.get(selected.0);
-    #[cfg(not(target_family = "wasm"))]
-    typed.read().filter(|_| chosen == Some(&Item::Address)).for_each(|key| address.edit(key));
+    lobby.select(if let Some(&Item::Lobby(item)) = chosen { Some(item) } else { None });
     for (item, children, mut background) in &mut items {
         let is_selected = chosen == Some(item);
         background.0 = if is_selected { GOLD } else { Color::NONE };
         if let Ok((mut label, mut color)) = labels.get_mut(children[0]) {
-            let words = item.label(&setup);
-            #[cfg(not(target_family = "wasm"))]
-            let words = match item {
-                Item::Address => words + &address.0 + if is_selected { "_" } else { " " },
-                _ => words,
-            };
-            write(&mut label, words);
+            write(&mut label, item.label(&setup, &lobby));
             color.0 = if is_selected { INK } else { Color::WHITE };
         }
     }

@@ -7,7 +7,7 @@ mod effects;
 mod hud;
 mod keyboard;
 mod labels;
-#[cfg(not(target_family = "wasm"))]
+#[cfg_attr(target_family = "wasm", path = "no_lobby.rs")]
 pub mod lobby;
 mod menu;
 mod particles;
@@ -58,7 +58,6 @@ pub fn plugin(skip_menu: bool) -> impl Plugin {
                 hud::plugin,
                 keyboard::plugin,
                 labels::plugin,
-                #[cfg(not(target_family = "wasm"))]
                 lobby::plugin,
                 menu::plugin,
                 particles::plugin,
@@ -75,15 +74,6 @@ pub fn plugin(skip_menu: bool) -> impl Plugin {
 /// Where something that went from `previous` to `position` in the last step is drawn now.
 fn between_steps(previous: Vec2, position: Vec2, time: &Time<Fixed>) -> Vec2 {
     previous.lerp(position, time.overstep_fraction())
-}
-
-/// Whether the match is with another machine, and if so whether this one is the host.
-#[cfg_attr(target_family = "wasm", expect(unused_variables, reason = "a browser plays alone"))]
-fn online_role(world: &World) -> Option<bool> {
-    #[cfg(not(target_family = "wasm"))]
-    return world.get_resource().map(crate::online::Online::is_host);
-    #[cfg(target_family = "wasm")]
-    None
 }
 
 fn shown(is_shown: bool) -> Visibility {

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
 use super::art::GIRDER;
-use super::{Frame, online_role};
+use super::{Frame, lobby};
 use crate::flags::Setup;
 use crate::maps::{Atlas, Map};
 use crate::rules::{self, Match, Phase, STEEL};
@@ -31,7 +31,7 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A match online goes on behind the menu.
 fn pause(world: &mut World) {
-    if online_role(world).is_none() {
+    if !lobby::is_online(world) {
         world.resource_mut::<Time<Virtual>>().pause();
     }
 }
