@@ -60,4 +60,9 @@ impl Plugin for DestructiblePlugin {
             crate::level::LevelPlugin(self.schedule),
         ));
     }
+
+    #[cfg(any(feature = "avian2d", feature = "rapier2d"))]
+    fn finish(&self, app: &mut App) {
+        crate::physics::check_plugins(app.world());
+    }
 }

@@ -49,3 +49,11 @@ impl Plugin for SchedulePlugin {
             .configure_sets(PostUpdate, Draw.after(Edit));
     }
 }
+
+/// Logs what `plugin` lacks, ahead of Bevy's own panic about a missing resource.
+#[cfg(any(feature = "serde", feature = "ggrs", feature = "avian2d", feature = "rapier2d"))]
+pub(crate) fn require_core(app: &App, plugin: &str) {
+    if !app.is_plugin_added::<SchedulePlugin>() {
+        error!("`{plugin}` cannot work without `DestructiblePlugin`: add that too");
+    }
+}

@@ -48,6 +48,7 @@ impl Targets<'_, '_> {
         let aimed: Vec<_> =
             aim.iter().flat_map(|aim| self.family(aim.0).map(|it| it.at(aim.1))).collect();
         let mut all = self.phase.find(|bounds| bounds.overlaps(brush)).into_vec();
+        self.warn_of_replicas(&all);
         all.retain(|placed| aimed.iter().all(|other| other.entity != placed.entity));
         all.extend(aimed);
         Ok(self.reached(all, edit))

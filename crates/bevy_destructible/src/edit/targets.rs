@@ -1,6 +1,8 @@
 //! The terrains that one run of explosions can edit: those in the world, and the pieces that it has
 //! split off so far.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -26,6 +28,8 @@ pub(super) struct Targets<'w, 's> {
     pub commands: Commands<'w, 's>,
     pub limits: Res<'w, ExplosionLimits>,
     spawned: Query<'w, 's, (&'static mut Terrain, Has<TerrainPiece>), Without<Replica>>,
+    replicas: Query<'w, 's, (), With<Replica>>,
+    has_missed_replica: Local<'s, AtomicBool>,
     news: Option<ResMut<'w, News>>,
     keys: Res<'w, Keys>,
     fresh: Local<'s, Fresh>,
@@ -45,6 +49,16 @@ impl Targets<'_, '_> {
         match self.fresh.positions.get(&entity) {
             Some(&at) => Some((&self.fresh.pieces[at].terrain, true)),
             None => self.spawned.get(entity).ok(),
+        }
+    }
+
+    /// Says once why an explosion that is near nothing but a server's terrains does nothing.
+    pub fn warn_of_replicas(&self, near: &[Placed]) {
+        if !near.is_empty()
+            && near.iter().all(|it| self.replicas.contains(it.entity))
+            && !self.has_missed_replica.swap(true, Ordering::Relaxed)
+        {
+            warn!("explosions on a client miss the server's terrains: have the server write them");
         }
     }
 

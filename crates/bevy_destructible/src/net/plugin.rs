@@ -43,4 +43,8 @@ impl Plugin for TerrainNetPlugin {
             .add_systems(PreUpdate, client::receive.in_set(Receive))
             .add_systems(PostUpdate, (server::gather, server::send).chain().in_set(Send));
     }
+
+    fn finish(&self, app: &mut App) {
+        crate::schedule::require_core(app, "TerrainNetPlugin");
+    }
 }

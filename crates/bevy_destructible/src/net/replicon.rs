@@ -56,6 +56,9 @@ struct Hooks {
 
 impl Plugin for TerrainRepliconPlugin {
     fn build(&self, app: &mut App) {
+        if !app.is_plugin_added::<RepliconSharedPlugin>() {
+            return error!("`TerrainRepliconPlugin` does nothing: add it after `RepliconPlugins`");
+        }
         let is_serving = || in_state(ServerState::Running);
         if !app.is_plugin_added::<TerrainNetPlugin>() {
             app.add_plugins(TerrainNetPlugin);
@@ -108,7 +111,15 @@ impl Plugin for TerrainRepliconPlugin {
 
     fn finish(&self, app: &mut App) {
         let world = app.world_mut();
+        if !world.contains_resource::<Messages<Up>>() {
+            return;
+        }
         let transform = world.register_component::<Transform>();
+        let terrain = world.register_component::<Terrain>();
+        let mut rules = world.resource::<ReplicationRules>().iter();
+        if rules.any(|rule| rule.components.iter().any(|it| it.id == terrain)) {
+            error!("remove `replicate::<Terrain>()`: it fights with `TerrainRepliconPlugin`");
+        }
         // A rule with filters or other components may not be for terrains.
         let is_replicated = world.resource::<ReplicationRules>().iter().any(|rule| {
             rule.filters.is_empty()

@@ -25,7 +25,7 @@ pub struct Shockwave {
     /// The change of speed at the centre.
     pub speed: f32,
     /// Whether ground between the centre and the middle of a body shields the body. Falling pieces
-    /// shield nothing.
+    /// shield nothing. A centre within a tenth of the reach under the surface counts as on it.
     pub shielded: bool,
 }
 

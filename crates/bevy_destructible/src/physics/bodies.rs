@@ -64,11 +64,16 @@ fn whole_bodies<E: Engine>(mut parts: Vec<BodyPart<E>>) -> Vec<BodyPart<E>> {
 fn kick<E: Engine>(world: &World, wave: &Shockwave, body: &BodyPart<E>) -> Option<Vec2> {
     let kick = wave.kick(body.bounds, body.bounds.center())?;
     let from = body.core.map_or(body.bounds.center(), |(center, _)| center);
-    // A shell that bursts on bedrock may be a little way into it, so the ray stops short.
-    let (path, short) = (wave.center - from, wave.reach * 0.02);
-    let is_shielded = wave.shielded
-        && ground_near::<E>(world, body.layers, Bounds::new(from, wave.center))
-            .ray_cast(from, path, f64::from(path.length() - short))
-            .is_some();
-    (!is_shielded).then_some(kick)
+    (!wave.shielded || is_in_sight::<E>(world, wave, from, body.layers)).then_some(kick)
+}
+
+fn is_in_sight<E: Engine>(world: &World, wave: &Shockwave, from: Vec2, layers: E::Layers) -> bool {
+    // A shell may burst a little way into the ground, and then counts as on its surface.
+    let (depth, short) = (f64::from(wave.reach) * 0.1, wave.reach * 0.02);
+    let ground = ground_near::<E>(world, layers, Bounds::new(from, wave.center).grown(depth));
+    let is_clear =
+        |to: Vec2| ground.ray_cast(from, to - from, f64::from(to.distance(from) - short)).is_none();
+    is_clear(wave.center)
+        || (ground.closest_point(wave.center, depth).filter(|hit| hit.inside))
+            .is_some_and(|hit| is_clear(Vec2::from(hit.point) + Vec2::from(hit.normal) * short))
 }

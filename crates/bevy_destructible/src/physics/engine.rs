@@ -74,6 +74,10 @@ pub(super) trait Engine: Sized + Send + Sync + 'static {
     type Listening: QueryFilter + 'static;
     /// Matches colliders and character controllers.
     type Solid: QueryFilter + 'static;
+    /// A resource that the engine's own plugin inserts.
+    type Clock: Resource;
+    /// The names of that plugin and of ours.
+    const PLUGINS: [&'static str; 2];
 
     /// World units in a metre.
     fn length_unit(world: &mut World) -> f32;

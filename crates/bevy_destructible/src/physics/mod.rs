@@ -35,6 +35,7 @@ pub(crate) use blast::BlastPlugin;
 pub use blast::Shockwave;
 #[cfg(feature = "avian2d")]
 pub use engines::avian::TerrainAvianPlugin;
+pub(crate) use engines::check_plugins;
 #[cfg(feature = "rapier2d")]
 pub use engines::rapier::TerrainRapierPlugin;
 pub use impacts::Fragile;

@@ -14,6 +14,13 @@ struct LentBody;
 pub(super) fn embody_prop<E: Engine>(event: On<PropNeedsBody>, mut commands: Commands) {
     let PropNeedsBody(entity, is_needed) = *event;
     commands.queue(move |world: &mut World| {
+        let node = world.get_entity(entity).ok().filter(|_| is_needed);
+        if node.is_some_and(|prop| prop.contains::<E::Shape>() && !prop.contains::<NoColliders>()) {
+            warn!(
+                "the prop {entity} has a `Collider` of its own, which will stay whole and unseen when it \
+                 breaks; remove it, as a prop's colliders are made from its shape"
+            );
+        }
         change(world, entity, |prop| match is_needed {
             true if prop.contains::<E::Body>() || prop.contains::<NoColliders>() => {}
             true => {

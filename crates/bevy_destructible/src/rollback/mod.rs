@@ -77,6 +77,10 @@ impl Plugin for TerrainGgrsPlugin {
         let early: Vec<_> = early.into_iter().map(|it| it.1).chain(attached.iter(world)).collect();
         early.into_iter().for_each(|entity| enlist(world.entity_mut(entity)));
     }
+
+    fn finish(&self, app: &mut App) {
+        crate::schedule::require_core(app, "TerrainGgrsPlugin");
+    }
 }
 
 fn enlist(mut entity: EntityWorldMut) {

@@ -15,6 +15,7 @@ mod level_maps;
 mod level_state;
 #[cfg(feature = "render")]
 mod lifetimes;
+mod log;
 #[cfg(feature = "render")]
 mod meshes;
 #[cfg(all(feature = "render", feature = "serde"))]

@@ -1,16 +1,11 @@
 //! Games in metres, and games that lower the limits on explosions.
 
-use std::sync::{Arc, Mutex};
-
 use bevy::ecs::schedule::SingleThreadedExecutor;
-use bevy::log::tracing::field::Field;
-use bevy::log::tracing::{Dispatch, Event, Subscriber, dispatcher};
-use bevy::log::tracing_subscriber::layer::{Context, SubscriberExt};
-use bevy::log::tracing_subscriber::{Layer, Registry};
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 
 use crate::fixture::*;
+use crate::log::times_logged;
 
 const SCALE: f64 = 1.0 / 32.0;
 
@@ -28,37 +23,17 @@ fn explosion_past_the_games_limits_fails_and_a_small_one_lands() {
     assert_eq!((app.take::<ExplosionFailed>().len(), app.take::<TerrainEdited>().len()), (0, 1));
 }
 
-struct Log(Arc<Mutex<Vec<String>>>);
-
-impl<S: Subscriber> Layer<S> for Log {
-    fn on_event(&self, event: &Event<'_>, _: Context<'_, S>) {
-        event.record(&mut |_: &Field, value: &dyn std::fmt::Debug| {
-            self.0.lock().unwrap().push(format!("{value:?}"));
-        });
-    }
-}
-
 #[test]
 fn metres_on_the_step_for_pixels_warn_once_and_name_the_remedy() {
-    // While there is only one, other tests' threads decide which messages are wanted.
-    let _second = Dispatch::new(Registry::default());
     for (scale, warnings) in [(SCALE, 0), (1.0, 1)] {
-        let lines = Arc::new(Mutex::new(Vec::new()));
-        dispatcher::with_default(
-            &Dispatch::new(Registry::default().with(Log(lines.clone()))),
-            || {
-                let (mut app, mut rng) = (server_app(), fastrand::Rng::with_seed(1));
-                app.edit_schedule(PostUpdate, |it| {
-                    _ = it.set_executor(SingleThreadedExecutor::new())
-                });
-                let map = rectangle(-30.0, -30.0, 30.0, 30.0);
-                app.spawn(Terrain::from_brush_with_scale(map, scale).unwrap());
-                (0..200).for_each(|_| app.explode(Explosion::new(point(&mut rng, 30.0), 0.7)));
-            },
-        );
-        let lines = lines.lock().unwrap();
-        let named = lines.iter().filter(|line| line.contains("from_brush_with_scale"));
-        assert_eq!(named.count(), warnings, "{lines:?}");
+        let named = times_logged("from_brush_with_scale", || {
+            let (mut app, mut rng) = (server_app(), fastrand::Rng::with_seed(1));
+            app.edit_schedule(PostUpdate, |it| _ = it.set_executor(SingleThreadedExecutor::new()));
+            let map = rectangle(-30.0, -30.0, 30.0, 30.0);
+            app.spawn(Terrain::from_brush_with_scale(map, scale).unwrap());
+            (0..200).for_each(|_| app.explode(Explosion::new(point(&mut rng, 30.0), 0.7)));
+        });
+        assert_eq!(named, warnings);
     }
 }
 

@@ -12,6 +12,7 @@ use fastrand::Rng;
 
 use super::{disturb, ground, picture, stains, tamper};
 use crate::fixture::{TestApp, block, ready, seeds, splitting};
+use crate::log::times_logged;
 
 /// Hides an entity from clients that lack it.
 #[derive(Component, Clone)]
@@ -258,4 +259,17 @@ fn plugin_can_follow_the_one_for_any_transport() {
     let mut app = ready(app);
     let ground = app.spawn((block(0.0, 0.0, 9.0, 9.0), Replicated));
     assert_eq!(app.all::<With<SharedTerrain>>(), [ground]);
+}
+
+#[test]
+fn plugin_too_early_and_replicating_the_component_are_named() {
+    let early = times_logged("after `RepliconPlugins`", || {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, StatesPlugin, DestructiblePlugin::default()));
+        app.add_plugins((TerrainRepliconPlugin::default(), RepliconPlugins));
+        ready(app).update();
+    });
+    let twice =
+        times_logged("replicate::<Terrain>", || _ = app(|app| _ = app.replicate::<Terrain>()));
+    assert_eq!((early, twice), (1, 1));
 }

@@ -330,3 +330,15 @@ fn level_gives_a_replica_and_its_pieces_their_look_and_never_their_shape() {
     let mut looks = client.app.world_mut().query::<&TerrainLook>();
     assert_eq!(looks.iter(client.app.world()).filter(|look| look.picture.is_some()).count(), 2);
 }
+
+#[test]
+fn client_is_told_once_that_its_explosions_miss() {
+    let mut server = app();
+    server.spawn((block(-50.0, -50.0, 50.0, 50.0), SharedTerrain));
+    let mut client = Client::of(&mut server);
+    let one_thread = bevy::ecs::schedule::SingleThreadedExecutor::new;
+    client.app.edit_schedule(PostUpdate, |it| _ = it.set_executor(one_thread()));
+    client.settle(&mut server);
+    let blast_twice = || (0..2).for_each(|_| client.app.explode(Explosion::new(Vec2::ZERO, 9.0)));
+    assert_eq!(crate::log::times_logged("have the server write", blast_twice), 1);
+}

@@ -6,6 +6,7 @@ mod differential;
 mod engines;
 mod ground;
 mod lifetimes;
+mod mistakes;
 mod moving;
 mod pieces;
 #[cfg(all(feature = "render", feature = "serde"))]

@@ -25,6 +25,7 @@ use crate::physics::shapes::ColliderShape;
 use crate::physics::tracked::TerrainCollider;
 use crate::physics::wiring::{self, TerrainPhysicsSystems};
 use crate::piece::InheritOnPieces;
+use crate::schedule::require_core;
 
 /// Gives every terrain colliders for Avian, and makes pieces fall. Add Avian's `PhysicsPlugins` too.
 ///
@@ -80,12 +81,16 @@ impl Plugin for TerrainAvianPlugin {
             .inherit_on_pieces::<CollisionEventsEnabled>()
             .inherit_on_pieces::<ActiveCollisionHooks>();
     }
+
+    fn finish(&self, app: &mut App) {
+        require_core(app, Avian::PLUGINS[1]);
+    }
 }
 
-struct Avian;
+pub(super) struct Avian;
 
 #[derive(Clone, PartialEq)]
-struct Options {
+pub(super) struct Options {
     layers: CollisionLayers,
     friction: Option<Friction>,
     restitution: Option<Restitution>,
@@ -107,6 +112,8 @@ impl Engine for Avian {
     type Layers = CollisionLayers;
     type Listening = Or<(With<CollisionEventsEnabled>, With<CollidingEntities>)>;
     type Solid = With<Collider>;
+    type Clock = Time<Physics>;
+    const PLUGINS: [&'static str; 2] = ["PhysicsPlugins", "TerrainAvianPlugin"];
 
     fn length_unit(world: &mut World) -> f32 {
         world.get_resource::<PhysicsLengthUnit>().map_or(1.0, |unit| unit.0)

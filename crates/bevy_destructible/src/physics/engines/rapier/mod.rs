@@ -22,6 +22,7 @@ use crate::physics::settings::MaterialPhysics;
 use crate::physics::shapes::ColliderShape;
 use crate::physics::wiring::{self, TerrainPhysicsSystems};
 use crate::piece::InheritOnPieces;
+use crate::schedule::require_core;
 
 /// Gives every terrain colliders for Rapier, and makes pieces fall. Add `RapierPhysicsPlugin` too.
 ///
@@ -79,13 +80,17 @@ impl Plugin for TerrainRapierPlugin {
             .inherit_on_pieces::<ActiveHooks>()
             .inherit_on_pieces::<RapierContextEntityLink>();
     }
+
+    fn finish(&self, app: &mut App) {
+        require_core(app, Rapier::PLUGINS[1]);
+    }
 }
 
-struct Rapier;
+pub(super) struct Rapier;
 
 /// None is optional, because Rapier does not notice when one of these components is removed.
 #[derive(Clone, PartialEq)]
-struct Options {
+pub(super) struct Options {
     groups: CollisionGroups,
     solver_groups: SolverGroups,
     friction: Friction,
@@ -103,7 +108,7 @@ struct Options {
 }
 
 #[derive(Clone, Copy)]
-struct Layers {
+pub(super) struct Layers {
     groups: InteractionGroups,
     solver_groups: InteractionGroups,
     context: Entity,
@@ -120,6 +125,8 @@ impl Engine for Rapier {
     type Layers = Layers;
     type Listening = With<CollidingEntities>;
     type Solid = Or<(With<Collider>, With<KinematicCharacterController>)>;
+    type Clock = TimestepMode;
+    const PLUGINS: [&'static str; 2] = ["RapierPhysicsPlugin", "TerrainRapierPlugin"];
 
     fn length_unit(world: &mut World) -> f32 {
         let unit = |context: Query<&RapierContextSimulation, With<DefaultRapierContext>>| {
