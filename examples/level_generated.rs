@@ -12,7 +12,7 @@ fn main() -> AppExit {
         .add_plugins((DefaultPlugins, DestructiblePlugin::default()))
         .add_plugins(common::stage("Click to blast; Space for the next level"))
         .add_systems(Update, next_level.run_if(first_or_space))
-        .add_systems(Update, blast)
+        .add_systems(Update, common::blast(40.0))
         .run()
 }
 
@@ -27,10 +27,4 @@ fn next_level(
     old.iter().for_each(|entity| commands.entity(entity).despawn());
     commands.spawn((Terrain(terrain), Transform::from_scale(Vec3::splat(0.64))));
     Ok(())
-}
-
-fn blast(mouse: common::Mouse, mut explosions: MessageWriter<Explosion>) {
-    if let Some(position) = mouse.click(MouseButton::Left) {
-        explosions.write(Explosion::new(position, 40.0));
-    }
 }

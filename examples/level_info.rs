@@ -23,8 +23,7 @@ fn main() -> ExitCode {
     let Arguments { file } = Arguments::parse();
     match load(&file) {
         Ok(terrain) => {
-            // Adding zero turns a negative zero into a plain one.
-            let (area, pieces) = (terrain.area() + 0.0, terrain.polygons().len());
+            let (area, pieces) = (terrain.area(), terrain.polygons().len());
             let vertices = terrain.vertex_count();
             println!(r#"{{"area":{area},"pieces":{pieces},"vertices":{vertices}}}"#);
             ExitCode::SUCCESS

@@ -12,7 +12,7 @@ fn main() -> AppExit {
         .add_plugins((DefaultPlugins, DestructiblePlugin::default()))
         .add_plugins(common::stage("Click to blast"))
         .add_systems(Startup, spawn_level)
-        .add_systems(Update, blast)
+        .add_systems(Update, common::blast(40.0))
         .run()
 }
 
@@ -28,10 +28,4 @@ fn spawn_level(mut commands: Commands, assets: Res<AssetServer>) {
         TerrainLevel(level),
         Transform::from_xyz(0.0, -40.0, 0.0).with_scale(Vec3::splat(0.625)),
     ));
-}
-
-fn blast(mouse: common::Mouse, mut explosions: MessageWriter<Explosion>) {
-    if let Some(position) = mouse.click(MouseButton::Left) {
-        explosions.write(Explosion::new(position, 40.0));
-    }
 }

@@ -12,7 +12,7 @@ fn main() -> AppExit {
         .add_plugins((DefaultPlugins, DestructiblePlugin::default()))
         .add_plugins(common::stage("Click to blast"))
         .add_systems(Startup, spawn_level)
-        .add_systems(Update, blast)
+        .add_systems(Update, common::blast(40.0))
         .run()
 }
 
@@ -25,10 +25,4 @@ fn spawn_level(mut commands: Commands, assets: Res<AssetServer>) {
         .with_material([0x33, 0x28, 0x3a], MaterialId(5), Hardness::Indestructible);
     let level = LevelLoaderSettings::from(materials).load(&assets, "levels/canyon.svg");
     commands.spawn(TerrainLevel(level));
-}
-
-fn blast(mouse: common::Mouse, mut explosions: MessageWriter<Explosion>) {
-    if let Some(position) = mouse.click(MouseButton::Left) {
-        explosions.write(Explosion::new(position, 40.0));
-    }
 }

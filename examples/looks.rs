@@ -9,7 +9,6 @@ use bevy::render::render_resource::AsBindGroup;
 use bevy::shader::ShaderRef;
 use bevy::sprite_render::{Material2d, Material2dPlugin};
 use bevy_destructible::prelude::*;
-use common::Mouse;
 
 const SOIL: MaterialId = MaterialId::GROUND;
 const ROCK: MaterialId = MaterialId(3);
@@ -23,7 +22,7 @@ fn main() {
         ))
         .add_plugins(Material2dPlugin::<Lava>::default())
         .add_systems(Startup, spawn_islands)
-        .add_systems(Update, blast)
+        .add_systems(Update, common::blast(28.0))
         .run();
 }
 
@@ -102,8 +101,4 @@ fn spawn_islands(
         }
     }
     Ok(())
-}
-
-fn blast(mouse: Mouse, mut explosions: MessageWriter<Explosion>) {
-    explosions.write_batch(mouse.click(MouseButton::Left).map(|at| Explosion::new(at, 28.0)));
 }

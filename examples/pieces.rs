@@ -5,7 +5,6 @@ mod common;
 
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
-use common::Mouse;
 
 const ROCK: MaterialId = MaterialId(3);
 
@@ -14,7 +13,7 @@ fn main() {
     App::new()
         .add_plugins((DefaultPlugins, DestructiblePlugin::default(), stage))
         .add_systems(Startup, spawn_ground)
-        .add_systems(Update, (blast, sink))
+        .add_systems(Update, (common::blast(32.0), sink))
         .run();
 }
 
@@ -41,10 +40,6 @@ fn spawn_ground(mut commands: Commands) -> Result {
     ground.set_piece_rules(rules)?;
     commands.spawn(ground);
     Ok(())
-}
-
-fn blast(mouse: Mouse, mut explosions: MessageWriter<Explosion>) {
-    explosions.write_batch(mouse.click(MouseButton::Left).map(|at| Explosion::new(at, 32.0)));
 }
 
 fn sink(

@@ -41,3 +41,6 @@ jobs:
       - run: rustup default 1.95 && rustup component add clippy && rustup target add wasm32-unknown-unknown
       - run: .ci/wasm-checksum
       - run: .ci/features
+      - run: cargo clippy --locked --example worms --target wasm32-unknown-unknown -- -D warnings
+      - run: sudo apt-get update && sudo apt-get install -y libasound2-dev
+      - run: cargo clippy --locked --example worms --features audio -- -D warnings

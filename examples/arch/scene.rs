@@ -9,7 +9,6 @@ use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 use bevy_destructible::terrain_core::FillRule;
-use common::Mouse;
 
 pub const CRATE_SIZE: f32 = 34.0;
 const FLOOR: f32 = -250.0;
@@ -38,7 +37,10 @@ pub fn plugin(app: &mut App) {
     app.add_plugins(common::stage("Click to blast. R builds the arch again."))
         .insert_resource(settings)
         .add_systems(Startup, build)
-        .add_systems(Update, (demolish, blast, build.run_if(input_just_pressed(KeyCode::KeyR))))
+        .add_systems(
+            Update,
+            (demolish, common::blast(45.0), build.run_if(input_just_pressed(KeyCode::KeyR))),
+        )
         .add_systems(FixedUpdate, crack_on_impact);
 }
 
@@ -104,10 +106,6 @@ fn demolish(
             explosions.write(Explosion::new(Vec2::new(x, FLOOR + height), 52.0));
         }
     }
-}
-
-fn blast(mouse: Mouse, mut explosions: MessageWriter<Explosion>) {
-    explosions.write_batch(mouse.click(MouseButton::Left).map(|at| Explosion::new(at, 45.0)));
 }
 
 /// A large piece whose fall is suddenly stopped gets cracks across it, which split it again.

@@ -51,6 +51,13 @@ impl Mouse<'_, '_> {
     }
 }
 
+/// A system that makes a crater at each left click.
+pub fn blast(radius: f32) -> impl Fn(Mouse, MessageWriter<Explosion>) {
+    move |mouse, mut explosions| {
+        explosions.write_batch(mouse.click(MouseButton::Left).map(|at| Explosion::new(at, radius)));
+    }
+}
+
 /// Everything under a wavy line at about `height`, across the whole stage.
 pub fn hills(height: f32, swing: f32, phase: f32) -> Brush {
     let line = (-175..=175).map(|index| {

@@ -1,5 +1,5 @@
 //! Prints what blasts, queries and large levels cost a frame, without a window or a GPU. Add
-//! `--features avian2d` or `rapier2d` for colliders. Given the path of another build of itself, it runs
+//! `--features avian2d` or `rapier2d` for colliders. Given another build of itself with `--against`, it runs
 //! each scene in both, and prints how many times as fast it is.
 
 #[cfg(not(released))]
@@ -40,7 +40,8 @@ const SCENES: &[(&str, fn() -> Result<Rows>)] = &[
 
 #[derive(Parser)]
 struct Flags {
-    /// The scenes to run: worn, holes, crowd, stack, arrival, clients or rollback. All by default.
+    /// The scenes to run. All by default.
+    #[arg(value_parser = SCENES.iter().map(|scene| scene.0).collect::<Vec<_>>())]
     scenes: Vec<String>,
     /// Another build of this program.
     #[arg(long)]

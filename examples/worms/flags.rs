@@ -3,12 +3,11 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use bevy::prelude::*;
 use clap::Parser;
-use web_time::SystemTime;
 
 use crate::maps::Map;
-use crate::rules::{Difficulty, Player};
+use crate::rules::Difficulty;
+use crate::setup::{Setup, fresh_seed};
 
 /// Two teams of worms take turns to blow up each other and the ground.
 ///
@@ -20,7 +19,7 @@ pub struct Flags {
     /// Decides the generated level, the starting places, the wind and the computer's errors
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// Plays on a PNG file, whose opaque pixels are the ground, or on an SVG file
+    /// Plays on a PNG file, whose opaque pixels are the ground, an SVG file or a Tiled map
     #[arg(long, value_name = "FILE")]
     pub level: Option<PathBuf>,
     /// A PNG file that is red where the level is indestructible
@@ -69,26 +68,4 @@ impl Flags {
             difficulty: self.difficulty,
         }
     }
-}
-
-/// What the flags or the menu chose.
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
-pub struct Setup {
-    pub map: Map,
-    pub seed: u64,
-    pub humans: u8,
-    pub difficulty: Difficulty,
-}
-
-impl Setup {
-    pub fn players(&self) -> [Player; 2] {
-        let computer = Player::Computer(self.difficulty);
-        [0, 1].map(|team| if team < self.humans { Player::Human } else { computer })
-    }
-}
-
-/// A short seed from the clock, which a browser has too.
-pub fn fresh_seed() -> u64 {
-    let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-    fastrand::Rng::with_seed(now.as_nanos() as u64).u64(..100_000)
 }

@@ -6,8 +6,8 @@ use bevy::time::{TimePlugin, TimeUpdateStrategy};
 use bevy_destructible::prelude::*;
 
 use crate::computer;
-use crate::flags::Setup;
 use crate::rules::{self, Ground, Match, Phase, Stage};
+use crate::setup::Setup;
 #[cfg(not(target_family = "wasm"))]
 use crate::{
     maps::{Atlas, Error},

@@ -12,6 +12,7 @@ mod online;
 mod rules;
 #[cfg(not(target_family = "wasm"))]
 mod screenshot;
+mod setup;
 #[cfg(test)]
 mod tests;
 mod view;

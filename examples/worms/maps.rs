@@ -9,6 +9,8 @@ use crate::rules::Stage;
 pub type Error = Box<dyn std::error::Error + Send + Sync>;
 
 pub const BEDROCK: MaterialId = Generator::BEDROCK;
+/// The colour of bedrock in a mask.
+pub const MASK: [u8; 3] = [255, 0, 0];
 
 #[derive(
     Clone,
@@ -35,46 +37,21 @@ pub enum Map {
 /// The levels that come from files, each traced once.
 #[derive(Resource, Default)]
 pub struct Atlas {
-    file: Option<Level>,
+    pub file: Option<Level>,
     lighthouse: Option<Level>,
     canyon: Option<Level>,
     /// The files of [`Map::File`], for guests.
     #[cfg(not(target_family = "wasm"))]
-    files: Option<Files>,
+    pub files: Option<Files>,
     /// What a host has sent, for the next match.
-    received: Option<Stage>,
+    pub received: Option<Stage>,
 }
 
 /// The bytes of a level's file and of its mask.
 #[cfg(not(target_family = "wasm"))]
-type Files = (Vec<u8>, Option<Vec<u8>>);
+pub type Files = (Vec<u8>, Option<Vec<u8>>);
 
-/// A level as a host sends it. It is played as the host's terrain is, and its files only give the picture.
-#[cfg(not(target_family = "wasm"))]
-#[derive(serde::Serialize, serde::Deserialize)]
-pub struct Parcel {
-    map: Map,
-    terrain: Terrain,
-    page: Rect,
-    roofed: bool,
-    files: Option<Files>,
-}
-
-#[cfg(not(target_family = "wasm"))]
-impl Parcel {
-    /// That of a match which has just begun on `ground`. Files of over `most` bytes are left out.
-    pub fn of(world: &World, ground: Entity, most: usize) -> Result<Self, Error> {
-        let (map, arena) =
-            (world.resource::<crate::flags::Setup>().map, world.resource::<crate::rules::Arena>());
-        let fits = |(file, mask): &&Files| file.len() + mask.as_ref().map_or(0, Vec::len) <= most;
-        let files =
-            world.resource::<Atlas>().files.as_ref().filter(|_| map == Map::File).filter(fits);
-        let terrain = world.get::<Terrain>(ground).ok_or("there is no ground")?.clone();
-        Ok(Self { map, terrain, page: arena.page, roofed: arena.roofed, files: files.cloned() })
-    }
-}
-
-fn bedrock(color: [u8; 3]) -> LevelSettings {
+pub fn bedrock(color: [u8; 3]) -> LevelSettings {
     LevelSettings::default().with_material(color, BEDROCK, Hardness::Indestructible)
 }
 
@@ -86,7 +63,7 @@ impl Atlas {
         mask: Option<&std::path::Path>,
     ) -> Result<Self, Error> {
         let settings = match mask {
-            Some(mask) => LevelLoaderSettings::from(bedrock([255, 0, 0]))
+            Some(mask) => LevelLoaderSettings::from(bedrock(MASK))
                 .with_mask(std::path::absolute(mask)?.to_string_lossy()),
             None => LevelLoaderSettings::default(),
         };
@@ -98,23 +75,6 @@ impl Atlas {
             .map_err(|error| format!("{}: {error}", path.display()))?;
         let files = (std::fs::read(path)?, mask.map(std::fs::read).transpose()?);
         Ok(Self { file: Some(level), files: Some(files), ..default() })
-    }
-
-    /// Makes a host's level the next [`stage`](Self::stage).
-    #[cfg(not(target_family = "wasm"))]
-    pub fn unpack(
-        &mut self,
-        Parcel { map, terrain, page, roofed, files }: Parcel,
-    ) -> Result<Map, Error> {
-        self.received = Some(Stage::new(terrain, page, roofed)?);
-        if map == Map::File {
-            self.file = files.as_ref().and_then(|(file, mask)| {
-                let settings = if mask.is_some() { bedrock([255, 0, 0]) } else { default() };
-                Level::from_bytes(file, mask.as_deref(), &settings).ok()
-            });
-            self.files = files;
-        }
-        Ok(map)
     }
 
     pub fn maps(&self) -> Vec<Map> {
@@ -145,7 +105,7 @@ impl Atlas {
                 if self.lighthouse.is_none() {
                     let picture = include_bytes!("../../assets/levels/lighthouse.png");
                     let mask = include_bytes!("../../assets/levels/lighthouse_mask.png");
-                    let settings = bedrock([255, 0, 0]);
+                    let settings = bedrock(MASK);
                     self.lighthouse = Some(Level::from_bytes(picture, Some(mask), &settings)?);
                 }
                 self.lighthouse.as_mut()

@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use bevy_destructible::prelude::*;
 use clap::Parser;
 
-use crate::flags::{Flags, Setup};
+use crate::flags::Flags;
 use crate::headless;
 use crate::maps::{Atlas, BEDROCK, Map};
 use crate::rules::*;
+use crate::setup::Setup;
 
 const DIFFICULTIES: [Difficulty; 3] = [Difficulty::Hard, Difficulty::Normal, Difficulty::Easy];
 
@@ -386,7 +387,8 @@ fn the_computer_spares_a_friend_who_stands_by_the_enemy() {
 fn the_computer_digs_when_it_is_walled_in() {
     let mut field = Field::new(0.0, 700.0);
     let (mound, cell) = (Brush::circle((0.0, 0.0), 150.0), Brush::circle((0.0, 20.0), 22.0));
-    field.ground().edit(&Edit::add(mound, MaterialId::GROUND)).unwrap();
+    // Here nothing has made that material hard.
+    field.ground().edit(&Edit::add(mound, BEDROCK)).unwrap();
     field.build(Edit::carve(cell));
     field.game().spend(Weapon::AirStrike);
     field.let_computer_play();
@@ -429,6 +431,16 @@ fn a_wounded_computer_builds_a_roof_against_a_far_enemy() {
     let mut field = wounded(900.0);
     let red = field.body(field.red).position;
     assert_eq!(field.ground().ray_cast(red, Vec2::Y, 100.0).map(|hit| hit.material), Some(STEEL));
+}
+
+#[test]
+fn a_wounded_computer_takes_a_kill_before_cover() {
+    let mut field = Field::new(0.0, 900.0);
+    for (worm, health) in [(field.red, 20), (field.blue, 1)] {
+        field.app.world_mut().get_mut::<Worm>(worm).unwrap().health = health;
+    }
+    field.let_computer_play();
+    assert_eq!(field.game().phase, Phase::Over { winner: Some(Team::Red) });
 }
 
 #[test]

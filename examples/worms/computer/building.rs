@@ -1,9 +1,9 @@
 //! What to do with the ground when there is no good shot: dig, bridge a gap, or take cover.
 
 use bevy::prelude::*;
+use bevy_destructible::prelude::*;
 
 use super::forecast::{Forecast, Plan};
-use crate::maps::BEDROCK;
 use crate::rules::{Girder, Missile, STEEL, Torch, Weapon, Worm, heading};
 
 const NEAR: f32 = 700.0;
@@ -27,7 +27,8 @@ impl Forecast<'_, '_, '_> {
         let is_blocked = self.bystanders().any(|body| {
             body.distance(self.origin, 20.0, direction).is_some_and(|far| far < Torch::LENGTH)
         });
-        let is_soft = ![BEDROCK, STEEL].contains(&wall.material);
+        let is_soft = wall.material != STEEL
+            && self.ground.hardness(wall.material) != Hardness::Indestructible;
         (is_soft && !is_blocked && way.all(|point| self.has_floor(point - Vec2::Y * 22.0)))
             .then_some(plan)
     }

@@ -1,9 +1,10 @@
 //! What a shot would do, found by flying it.
 
 use bevy::prelude::*;
+use bevy_destructible::prelude::*;
 
 use crate::rules::{
-    Arena, Barrel, Difficulty, Flight, GRAVITY, Hand, MAX_POWER, Missile, Obstacle, Payload,
+    Arena, Barrel, Body, Difficulty, Flight, GRAVITY, Hand, MAX_POWER, Missile, Obstacle, Payload,
     Projectile, RATE, Surroundings, Team, Weapon, Worm, heading, scatter, trace_pellet,
 };
 
@@ -86,6 +87,7 @@ impl Target {
 
 pub struct Forecast<'a, 'w, 's> {
     pub world: Surroundings<'a, 'w, 's>,
+    pub ground: &'a Terrain,
     pub arena: &'a Arena,
     pub targets: Vec<Target>,
     pub me: Entity,
@@ -178,7 +180,9 @@ impl Forecast<'_, '_, '_> {
         let mut next = 0;
         while let Some(&(at, payload)) = blasts.get(next) {
             let is_lit = |body: &mut Obstacle| {
-                payload.effect(body.position - at, body.radius).is_some_and(|(hurt, _)| hurt >= 5)
+                payload
+                    .effect(body.position - at, body.radius)
+                    .is_some_and(|(hurt, _)| hurt >= Barrel::SPARK)
             };
             blasts
                 .extend(unlit.extract_if(.., is_lit).map(|body| (body.position, Barrel::PAYLOAD)));
@@ -195,7 +199,9 @@ impl Forecast<'_, '_, '_> {
                 .fold((0.0, Vec2::ZERO), |sum, (hurt, push)| (sum.0 + hurt as f32, sum.1 + push));
             if damage >= health {
                 health + KILL
-            } else if damage > 0.0 && self.drowns(body.position, push.clamp_length_max(620.0)) {
+            } else if damage > 0.0
+                && self.drowns(body.position, push.clamp_length_max(Body::HARDEST_THROW))
+            {
                 // Less than sure, as a small error in the shot changes the throw a lot.
                 damage + (health - damage + KILL) * 0.3
             } else {

@@ -24,7 +24,8 @@ use walking::Walk;
 const WORTHWHILE: f32 = 12.0;
 /// With no more health than this one hit can kill a worm, so it takes cover rather than a fair shot.
 const WOUNDED: u32 = 30;
-const FAIR: f32 = 30.0;
+/// Less than any kill scores.
+const FAIR: f32 = 22.0;
 const MAX_WALKS: u32 = 2;
 
 /// The computer's progress through one turn.
@@ -54,7 +55,7 @@ fn play(
     mut mind: ResMut<Mind>,
     mut controls: ResMut<Controls>,
     (mut game, hand, arena): (ResMut<Match>, Res<Hand>, Res<Arena>),
-    terrain: TerrainQuery,
+    (terrain, ground): (TerrainQuery, Single<&Terrain>),
     obstacles: Obstacles,
     worms: Query<(&Worm, &Body)>,
 ) {
@@ -71,7 +72,8 @@ fn play(
         Target::new(body, worms.get(body.entity).ok().map(|(other, _)| other), worm.team)
     });
     let targets = targets.collect();
-    let forecast = Forecast { world, arena: &arena, targets, me, origin: body.position };
+    let forecast =
+        Forecast { world, ground: &ground, arena: &arena, targets, me, origin: body.position };
 
     let Mind { task, walks } = &mut *mind;
     match task {

@@ -5,12 +5,13 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 
+use super::parcel::Parcel;
 use super::script::Script;
 use super::socket::{CHANNEL, Caller};
 use super::wire::{Runs, ToGuest, ToHost, VERSION, encode};
-use crate::flags::Setup;
-use crate::maps::{Atlas, Error, Parcel};
+use crate::maps::{Atlas, Error};
 use crate::rules::{Controls, Team};
+use crate::setup::Setup;
 
 /// How long a host has to answer.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -101,7 +102,7 @@ impl Guest {
     /// Readies the match that the host has sent, if there is a new one.
     pub fn take_welcome(&mut self, world: &mut World) -> Result<bool, Error> {
         let Some((seed, parcel)) = self.welcome.take() else { return Ok(false) };
-        let map = world.resource_mut::<Atlas>().unpack(*parcel)?;
+        let map = parcel.unpack(&mut world.resource_mut::<Atlas>())?;
         let mut setup = world.resource_mut::<Setup>();
         (setup.map, setup.seed, self.is_in_match) = (map, seed, true);
         Ok(true)

@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use renet::{ClientId, ServerEvent};
 
+use super::parcel::Parcel;
 use super::script::Script;
 use super::socket::{CHANNEL, Listener, MOST_BYTES};
 use super::wire::{Runs, ToGuest, ToHost, VERSION, encode};
-use crate::flags::Setup;
-use crate::maps::{Error, Parcel};
+use crate::maps::Error;
 use crate::rules::{Controls, Ground, Team};
+use crate::setup::Setup;
 
 /// A guest that is silent for this long has dropped.
 const SILENCE: Duration = Duration::from_secs(6);

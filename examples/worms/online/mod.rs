@@ -6,6 +6,7 @@
 
 mod guest;
 mod host;
+mod parcel;
 mod script;
 mod socket;
 mod stepping;
@@ -32,7 +33,7 @@ pub struct Online {
     script: Script,
     /// Who plays this machine's team.
     own: Player,
-    /// Begins a match as the [`Setup`](crate::flags::Setup) says.
+    /// Begins a match as the [`Setup`](crate::setup::Setup) says.
     begin: fn(&mut World) -> Result,
     /// Whether steps ignore the clock.
     pub is_eager: bool,

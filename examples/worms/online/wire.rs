@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::maps::Parcel;
+use super::parcel::Parcel;
 use crate::rules::Controls;
 
 /// Both ends must have the same. Raise its last part with any change to the rules or to these messages.

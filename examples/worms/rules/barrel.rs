@@ -12,6 +12,8 @@ pub struct Barrel {
 }
 
 impl Barrel {
+    /// The least damage that lights it.
+    pub const SPARK: u32 = 5;
     pub const RADIUS: f32 = 12.0;
     pub const PAYLOAD: Payload = Payload { radius: 62.0, damage: 42.0 };
 

@@ -77,7 +77,7 @@ fn strike(
         if push != Vec2::ZERO {
             body.throw(push);
         }
-        if let Some(mut barrel) = barrel.filter(|_| damage >= 5) {
+        if let Some(mut barrel) = barrel.filter(|_| damage >= Barrel::SPARK) {
             barrel.light();
         }
         if let Some(mut worm) = worm {

@@ -33,6 +33,7 @@ pub struct Body {
 impl Body {
     /// Landing faster than this hurts. It is a fall of about 200 units.
     pub const SAFE_LANDING: f32 = 490.0;
+    pub const HARDEST_THROW: f32 = 620.0;
 
     pub fn new(position: Vec2, radius: f32) -> Self {
         let velocity = Vec2::ZERO;
@@ -54,7 +55,7 @@ impl Body {
     }
 
     pub fn throw(&mut self, velocity: Vec2) {
-        self.velocity = (self.velocity + velocity).clamp_length_max(620.0);
+        self.velocity = (self.velocity + velocity).clamp_length_max(Self::HARDEST_THROW);
         (self.ground, self.tumbling) = (None, true);
     }
 

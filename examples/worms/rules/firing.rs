@@ -13,6 +13,8 @@ use super::{
 pub const MAX_POWER: u32 = 100;
 /// In seconds.
 pub const MAX_FUSE: u32 = 5;
+/// Of the shotgun.
+const RANGE: f32 = 700.0;
 
 /// The weapon that the active worm holds. Each turn has a new one.
 #[derive(Resource, Debug)]
@@ -49,7 +51,6 @@ pub fn trace_pellet(
     origin: Vec2,
     direction: Vec2,
 ) -> Option<Vec2> {
-    const RANGE: f32 = 700.0;
     let ground = terrain.ray_cast(origin, direction, RANGE).map(|hit| hit.distance);
     let bodies = obstacles.iter().filter_map(|body| body.distance(origin, 1.0, direction));
     let distance = bodies.chain(ground).reduce(f32::min).filter(|&distance| distance <= RANGE)?;
@@ -131,7 +132,7 @@ fn fire(
         Weapon::Shotgun => {
             let hit = trace_pellet(&terrain, &obstacles.list(), at, direction);
             blasts.write_batch(hit.map(|at| Blast { at, payload: Hand::PELLET }));
-            cues.write(Cue::Pellet { from: at, to: hit.unwrap_or(at + direction * 700.0) });
+            cues.write(Cue::Pellet { from: at, to: hit.unwrap_or(at + direction * RANGE) });
             hand.half_spent = !hand.half_spent;
         }
         Weapon::Blowtorch => hand.torch = Some(Torch::new(at, worm.facing, worm.elevation)),

@@ -72,6 +72,10 @@ impl Weapon {
         }
     }
 
+    pub fn is_thrown(self) -> bool {
+        self.missile().is_some() && self != Self::Bazooka
+    }
+
     pub fn has_fuse(self) -> bool {
         matches!(self, Self::Grenade | Self::Cluster)
     }

@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use super::art::Art;
 use super::screen::{MatchBegan, Screen};
 use super::style::{
-    GOLD, PALE, PANEL, WELL, absolute, column, hex, panel, row, shadow, team_color, text, write,
+    Announcement, GOLD, PALE, PANEL, WELL, absolute, column, hex, panel, row, shadow, team_color,
+    text, write,
 };
 use super::{Frame, shown};
 use crate::rules::{
@@ -84,7 +85,7 @@ fn spawn(mut commands: Commands, art: Res<Art>) {
         ));
         hud.spawn((panel(wind), children![readout(Readout::Wind, 13.0), wind_gauge()]));
         hud.spawn((
-            Banner::default(),
+            (Banner::default(), Announcement),
             panel(Node { top: px(76), ..absolute() }),
             children![(text("", 20.0, GOLD), shadow())],
         ));
@@ -185,14 +186,13 @@ fn power() -> impl Bundle {
 
 fn slot(weapon: Weapon, art: &Art) -> impl Bundle {
     let (border, border_radius) = (UiRect::all(px(2)), BorderRadius::all(px(7)));
-    let is_small = weapon.missile().is_some() && weapon != Weapon::Bazooka;
     (
         Slot(weapon),
         Button,
         Node { width: px(46), height: px(42), border, border_radius, ..row(0.0) },
         BackgroundColor(WELL),
         children![
-            art.weapon(weapon).node(if is_small { 1.5 } else { 1.05 }),
+            art.weapon(weapon).node(if weapon.is_thrown() { 1.5 } else { 1.05 }),
             (
                 text((weapon as u8 + 1).to_string(), 10.0, GOLD),
                 Node { left: px(2), top: px(0), ..absolute() }

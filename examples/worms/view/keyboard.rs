@@ -21,6 +21,10 @@ pub(super) fn plugin(app: &mut App) {
             .run_if(in_state(Screen::Playing))
             .run_if(humans_turn),
     );
+    // A match online goes on behind the pause menu, where no key is seen to be let go.
+    app.add_systems(OnEnter(Screen::Paused), |mut controls: ResMut<Controls>| {
+        *controls = default()
+    });
 }
 
 /// -1, 0 or 1 for a pair of keys. A tap that is shorter than a frame counts too.

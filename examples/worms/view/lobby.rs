@@ -7,11 +7,11 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
 use super::screen::{Screen, begin};
-use super::style::{GOLD, absolute, panel, row, text, write};
+use super::style::{Announcement, GOLD, absolute, panel, row, text, write};
 use super::{Frame, shown};
-use crate::flags::Setup;
 use crate::online::{Failure, Online};
 use crate::rules::Player;
+use crate::setup::Setup;
 
 /// A line of the start menu.
 #[derive(Clone, Copy, PartialEq)]
@@ -110,12 +110,12 @@ pub fn choose(item: Item, world: &mut World) -> Result {
         Err(error) => world.insert_resource(Failure(error.to_string())),
     }
     let is_hosting = item == Item::Host && world.contains_resource::<Online>();
-    if is_hosting { begin(Screen::Playing)(world) } else { Ok(()) }
+    if is_hosting { begin_hosts_match(world) } else { Ok(()) }
 }
 
 fn spawn(mut commands: Commands) {
-    let top = Node { top: px(84), width: percent(100), ..absolute() };
-    let words = (panel(row(0.0)), children![(Notice, text("", 18.0, GOLD))]);
+    let top = Node { top: px(118), width: percent(100), ..absolute() };
+    let words = (Announcement, panel(row(0.0)), children![(Notice, text("", 18.0, GOLD))]);
     commands.spawn((top, GlobalZIndex(3), children![words]));
 }
 

@@ -9,9 +9,9 @@ use super::screen::{Screen, begin};
 use super::style::{
     GOLD, INK, PALE, absolute, column, panel, row, shadow, team_color, text, write,
 };
-use crate::flags::{Setup, fresh_seed};
 use crate::maps::Atlas;
 use crate::rules::{Difficulty, Match, Phase};
+use crate::setup::{Setup, fresh_seed};
 
 #[derive(Component, Clone, Copy, PartialEq)]
 enum Item {

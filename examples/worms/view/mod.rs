@@ -1,4 +1,5 @@
-//! Everything that needs a window. It reads the rules' state and cues, and changes only the controls.
+//! Everything that needs a window. During a match it reads the rules' state and cues, and changes only
+//! the controls.
 
 mod aiming;
 mod art;

@@ -5,9 +5,9 @@ use bevy_destructible::prelude::*;
 
 use super::art::GIRDER;
 use super::{Frame, lobby};
-use crate::flags::Setup;
 use crate::maps::{Atlas, Map};
 use crate::rules::{self, Match, Phase, STEEL};
+use crate::setup::Setup;
 
 #[derive(States, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Screen {

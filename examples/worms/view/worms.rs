@@ -113,7 +113,7 @@ fn pose(
         // In the figure's own space, which is mirrored and leans.
         let aim = Vec2::from_angle(direction.y.atan2(direction.x.abs()) - lean.0 * worm.facing);
         let mut put = |at: Vec2| transform.translation = at.extend(transform.translation.z);
-        let is_thrown = hand.weapon.missile().is_some() && hand.weapon != Weapon::Bazooka;
+        let is_thrown = hand.weapon.is_thrown();
         let grip = vec2(1.0, -3.0) + aim * if is_thrown { 11.0 } else { 4.0 };
 
         match part {
