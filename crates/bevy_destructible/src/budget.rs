@@ -170,10 +170,9 @@ fn note_arrival(
         terrain.rough_bounds().is_some_and(|it| it.size().x.max(it.size().y) <= side)
     };
     // A piece gets its key along with its terrain, and is marked only later.
-    let is_piece = |key: &TerrainKey| key.to_array()[1] != 0;
     if terrains
         .get(insert.entity)
-        .is_ok_and(|(it, key)| !is_small(it) && !key.is_some_and(is_piece))
+        .is_ok_and(|(it, key)| !is_small(it) && !key.is_some_and(TerrainKey::is_of_piece))
     {
         budget.expect_more();
     }

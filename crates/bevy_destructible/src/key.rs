@@ -36,6 +36,11 @@ impl TerrainKey {
         Self { family: place, piece: 0 }
     }
 
+    #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
+    pub(crate) fn is_of_piece(&self) -> bool {
+        self.piece != 0
+    }
+
     #[cfg(feature = "serde")]
     pub(crate) fn to_array(self) -> [u64; 2] {
         [self.family, self.piece]

@@ -44,7 +44,6 @@ mod broad_phase;
 #[cfg(any(feature = "render", feature = "avian2d", feature = "rapier2d"))]
 mod budget;
 mod edit;
-#[cfg(any(feature = "render", feature = "serde", feature = "avian2d", feature = "rapier2d"))]
 mod entities;
 #[cfg(feature = "gizmos")]
 mod gizmos;

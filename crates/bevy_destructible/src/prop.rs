@@ -4,6 +4,7 @@ use bevy::ecs::schedule::InternedScheduleLabel;
 use bevy::prelude::*;
 use terrain_core::LoosePieces;
 
+use crate::entities::{change, put};
 use crate::piece::TerrainPiece;
 use crate::schedule::EditStep;
 use crate::terrain::{Replica, Terrain};
@@ -72,7 +73,7 @@ fn begin(world: &mut World, entity: Entity) {
     prop.has_begun = true;
     world.trigger(PropNeedsBody(entity, true));
     world.flush();
-    _ = world.get_entity_mut(entity).map(arm);
+    change(world, entity, arm);
 }
 
 fn arm_filled(
@@ -81,7 +82,7 @@ fn arm_filled(
 ) {
     for (entity, _, prop) in props.iter().filter(|(_, terrain, _)| !terrain.is_empty()) {
         if prop.has_begun {
-            commands.entity(entity).queue_silenced(arm);
+            commands.queue(move |world: &mut World| change(world, entity, arm));
         } else {
             // It was spawned before the plugin was added.
             commands.queue(move |world: &mut World| begin(world, entity));
@@ -89,7 +90,7 @@ fn arm_filled(
     }
 }
 
-fn arm(mut prop: EntityWorldMut) {
+fn arm(prop: &mut EntityWorldMut) {
     let Some(mut terrain) = prop.get_mut::<Terrain>().filter(|it| !it.is_empty()) else { return };
     let mut rules = terrain.piece_rules().clone();
     if rules.loose == LoosePieces::Float {
@@ -98,5 +99,7 @@ fn arm(mut prop: EntityWorldMut) {
     }
     let (area, piece) = (terrain.area(), TerrainPiece::new(prop.id()));
     prop.get_mut::<Prop>().into_iter().for_each(|mut prop| prop.whole = area);
-    prop.insert_if_new(piece);
+    if !prop.contains::<TerrainPiece>() {
+        put(prop, piece);
+    }
 }

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use terrain_core::Brush;
 use terrain_core::net::{NetError, Snapshot, Stain};
 
+use crate::entities::{change, put};
 use crate::key::TerrainKey;
 use crate::render::{Backdrop, PixelArt, Stains, TerrainLook};
 use crate::terrain::Terrain;
@@ -64,9 +65,7 @@ pub(in crate::net) fn read(
             Some(stains) => entity.insert(stains),
             None => entity.remove::<Stains>(),
         };
-        if let Some(backdrop) = backdrop.filter(|_| !entity.is_despawned()) {
-            entity.insert(backdrop);
-        }
+        backdrop.into_iter().for_each(|backdrop| put(entity, backdrop));
     })
 }
 
@@ -105,7 +104,9 @@ pub(in crate::net) fn dress_pieces(world: &mut World, replicas: impl Iterator<It
         let Some(&root) = roots.get(&family) else { continue };
         let (look, art) =
             (world.get::<TerrainLook>(root).cloned(), world.get::<PixelArt>(root).copied());
-        look.map(|look| world.get_entity_mut(piece).map(|mut piece| _ = piece.insert(look)));
-        art.map(|art| world.get_entity_mut(piece).map(|mut piece| _ = piece.insert(art)));
+        change(world, piece, |piece| {
+            look.into_iter().for_each(|look| put(piece, look));
+            art.into_iter().for_each(|art| put(piece, art));
+        });
     }
 }
