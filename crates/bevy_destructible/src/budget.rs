@@ -69,8 +69,8 @@ impl BuildBudget {
         Self { per_frame, accounts: default() }
     }
 
-    /// The share of tiles that are built, from 0 to 1. It is 0 while a level or a prop's image is loading, and 1
-    /// only when nothing is left.
+    /// The share of tiles that are built, from 0 to 1. It is 0 while a level or a prop's image is
+    /// loading, and 1 only when nothing is left.
     pub fn progress(&self) -> f32 {
         let share = |account: &Account| match account.left {
             None => 0.0,

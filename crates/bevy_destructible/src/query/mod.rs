@@ -17,8 +17,9 @@ use crate::broad_phase::Placed;
 /// Asks all terrains that match the filter `F`, in world space, and names the entity that it finds.
 ///
 /// Each method answers as the one of the same name on [`terrain_core::TerrainGroup`] or
-/// [`terrain_core::Terrain`], which document what happens inside solid, at vertices and with bad input. Circles stay round and distances are
-/// in world units, however a terrain is rotated, scaled or mirrored.
+/// [`terrain_core::Terrain`], which document what happens inside solid, at vertices and with bad input.
+/// Circles stay round and distances are in world units, however a terrain is rotated, scaled or
+/// mirrored.
 ///
 /// It does not borrow `Transform`, so the same system may move things. It sees a terrain where it
 /// was at the latest of: the start of `Update`, the start of the fixed step, the last run of

@@ -48,11 +48,11 @@ impl Batches {
             self.0.extract_if(.., is_stale).flat_map(|it| it.spans).collect();
         let had_stale = !loose.is_empty();
         if let Some(Change { removed, added, .. }) = own {
-            let trimmed = |it: &Border| (is_surface(it) && rim.lies_on(it)).then_some(it.span);
-            let mut gone: Vec<Span> = removed.iter().filter_map(trimmed).collect();
+            let rimmed = |it: &Border| (is_surface(it) && rim.lies_on(it)).then_some(it.span);
+            let mut gone: Vec<Span> = removed.iter().filter_map(rimmed).collect();
             gone.sort_unstable();
             loose.retain(|span| gone.binary_search(span).is_err());
-            loose.extend(added.iter().filter_map(trimmed));
+            loose.extend(added.iter().filter_map(rimmed));
         }
         if loose.is_empty() {
             return had_stale;
