@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::art::Art;
 use super::screen::{MatchBegan, Screen};
 use super::style::{
-    Announcement, GOLD, PALE, PANEL, WELL, absolute, column, hex, panel, row, shadow, team_color,
-    text, write,
+    GOLD, PALE, PANEL, TopPanel, WELL, absolute, column, hex, panel, row, shadow, team_color, text,
+    write,
 };
 use super::{Frame, shown};
 use crate::rules::{
@@ -78,14 +78,15 @@ fn spawn(mut commands: Commands, art: Res<Art>) {
         Node { right: px(8), top: px(8), position_type: PositionType::Absolute, ..column(4.0) };
     let bottom = Node { bottom: px(5), position_type: PositionType::Absolute, ..column(3.0) };
     commands.spawn((Hud, screen)).with_children(|hud| {
-        hud.spawn((panel(health), children![team_bar(Team::Red), team_bar(Team::Blue)]));
+        hud.spawn((TopPanel, panel(health), children![team_bar(Team::Red), team_bar(Team::Blue)]));
         hud.spawn((
+            TopPanel,
             panel(clock),
             children![readout(Readout::Clock, 26.0), readout(Readout::Turn, 11.0)],
         ));
-        hud.spawn((panel(wind), children![readout(Readout::Wind, 13.0), wind_gauge()]));
+        hud.spawn((TopPanel, panel(wind), children![readout(Readout::Wind, 13.0), wind_gauge()]));
         hud.spawn((
-            (Banner::default(), Announcement),
+            (Banner::default(), TopPanel),
             panel(Node { top: px(76), ..absolute() }),
             children![(text("", 20.0, GOLD), shadow())],
         ));

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::art::Art;
 use super::camera::Rig;
 use super::screen::Screen;
-use super::style::{Announcement, GOLD, PANEL, absolute, shadow, team_color, text, write};
+use super::style::{GOLD, PANEL, TopPanel, absolute, shadow, team_color, text, write};
 use super::{Frame, between_steps, shown};
 use crate::rules::{Body, Cue, Hand, InMatch, Match, Missile, Projectile, RATE, Worm};
 
@@ -148,17 +148,18 @@ fn count_damage(
 
 fn pin(
     mut pins: Query<(&Pin, &mut Node, &mut Visibility, &mut UiTransform)>,
-    panels: Query<(&ComputedNode, &UiGlobalTransform, &InheritedVisibility), With<Announcement>>,
+    panels: Query<(&ComputedNode, &UiGlobalTransform, &InheritedVisibility), With<TopPanel>>,
     (rig, ui, screen): (Res<Rig>, Res<UiScale>, Res<State<Screen>>),
 ) {
     const TAG: Vec2 = Vec2::new(90.0, 16.0);
-    // The part of the window that the panels leave free.
-    let free = Rect::from_corners(vec2(56.0, 96.0), rig.window / ui.0 - vec2(56.0, 116.0));
+    // Above the weapons, and far enough in for a whole tag.
+    let free = Rect::from_corners(vec2(56.0, TAG.y + 4.0), rig.window / ui.0 - vec2(56.0, 116.0));
     let mut taken: Vec<Vec2> = Vec::new();
     for (pin, mut node, mut visibility, mut transform) in &mut pins {
         let mut place = rig.to_window(pin.at) / ui.0 - Vec2::Y * pin.lift;
         let is_waiting = pin.stays_in_view && !rig.view().contains(pin.at - HEADROOM);
         if pin.stays_in_view {
+            place = place.min(free.max).max(free.min);
             let top = panels
                 .iter()
                 .filter(|(.., visibility)| visibility.get())
@@ -168,7 +169,7 @@ fn pin(
                 .filter(|[center, size]| (place.x - center.x).abs() < (size.x + TAG.x) / 2.0 + 10.0)
                 .map(|[center, size]| center.y + size.y / 2.0 + TAG.y + 4.0)
                 .fold(free.min.y, f32::max);
-            place = place.min(free.max).max(free.min.with_y(top));
+            place.y = place.y.max(top);
             // Tags that would cover each other are stacked.
             let step = if place.y < top + 3.0 * TAG.y || (is_waiting && place.y < free.center().y) {
                 TAG.y

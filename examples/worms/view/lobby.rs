@@ -7,7 +7,7 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 
 use super::screen::{Screen, begin};
-use super::style::{Announcement, GOLD, absolute, panel, row, text, write};
+use super::style::{GOLD, TopPanel, absolute, panel, row, text, write};
 use super::{Frame, shown};
 use crate::online::{Failure, Online};
 use crate::rules::Player;
@@ -115,7 +115,7 @@ pub fn choose(item: Item, world: &mut World) -> Result {
 
 fn spawn(mut commands: Commands) {
     let top = Node { top: px(118), width: percent(100), ..absolute() };
-    let words = (Announcement, panel(row(0.0)), children![(Notice, text("", 18.0, GOLD))]);
+    let words = (TopPanel, panel(row(0.0)), children![(Notice, text("", 18.0, GOLD))]);
     commands.spawn((top, GlobalZIndex(3), children![words]));
 }
 

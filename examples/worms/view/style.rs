@@ -10,9 +10,9 @@ pub const WELL: Color = Color::srgb(0.24, 0.28, 0.4);
 pub const GOLD: Color = Color::srgb(1.0, 0.83, 0.3);
 pub const PALE: Color = Color::srgb(0.76, 0.82, 0.92);
 
-/// A panel that comes and goes under the clock. Names keep out from under it.
+/// A panel at the top of the window. Names keep out from under it.
 #[derive(Component)]
-pub struct Announcement;
+pub struct TopPanel;
 
 pub fn team_color(team: Team) -> Color {
     match team {
