@@ -1,4 +1,4 @@
-//! A long run of mixed edits on a map that stays about half solid. Fails if the invariant breaks or
+//! A long run of mixed edits on a map that stays about 60% solid. Fails if the invariant breaks or
 //! a sampled point disagrees with a record that is kept without the clipper.
 //!
 //! `cargo run --release -p terrain_core --example soak [-- EDITS [SEED]]`
